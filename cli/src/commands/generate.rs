@@ -1,0 +1,81 @@
+use std::path::PathBuf;
+
+use event_contracts_codegen::diagnostic::Diagnostic;
+use event_contracts_codegen::names::Layout;
+use event_contracts_codegen::settings::Settings;
+
+use crate::output::{self, Failure, Verdict};
+use crate::sources::{self, SourceFlags, pair};
+
+/// Writes the Rust types of the contracts as one module
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  contracts generate --out src/contracts.rs
+  contracts generate --out src/contracts.rs --check
+  contracts generate asyncapi.yaml --select 'orders.*'")]
+pub struct Arguments {
+    /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Write nothing, and exit with 1 if the file is stale
+    #[arg(long, requires = "out")]
+    check: bool,
+    #[command(flatten)]
+    sources: SourceFlags,
+    #[command(flatten)]
+    code: CodeFlags,
+}
+
+/// Each mirrors a key of `contracts.toml`.
+#[derive(clap::Args)]
+pub struct CodeFlags {
+    /// A derive for every generated type (repeatable)
+    #[arg(long, value_name = "PATH")]
+    derive: Vec<String>,
+    /// An attribute for every generated type (repeatable)
+    #[arg(long, value_name = "ATTRIBUTE")]
+    attribute: Vec<String>,
+    /// Your own type for a format (repeatable)
+    #[arg(long, value_name = "FORMAT=TYPE", value_parser = pair)]
+    format_type: Vec<(String, String)>,
+    /// Your own type for a definition (repeatable)
+    #[arg(long, value_name = "NAME=TYPE", value_parser = pair)]
+    definition_type: Vec<(String, String)>,
+    /// Implement schemars::JsonSchema for each contract
+    #[arg(long)]
+    schemars: bool,
+}
+
+impl CodeFlags {
+    pub fn apply(self, mut settings: Settings) -> Settings {
+        settings.derives = self.derive;
+        settings.attributes = self.attribute;
+        settings.formats.extend(self.format_type);
+        settings.types.extend(self.definition_type);
+        settings.schemars = self.schemars.then_some(true);
+        settings
+    }
+}
+
+pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
+    let mut project = sources::load(arguments.code.apply(arguments.sources.settings(&arguments.paths)))?;
+    let names = project.names(Layout::Tree)?;
+    let source = project.emit(&names)?.to_source();
+    let Some(out) = arguments.out else {
+        return output::print(&source).map(|()| Verdict::Fine);
+    };
+    // Git may have checked the file out with CRLF.
+    if std::fs::read_to_string(&out).is_ok_and(|old| old.replace("\r\n", "\n") == source) {
+        return Ok(Verdict::Fine);
+    }
+    if arguments.check {
+        let stale =
+            Diagnostic::error(format!("`{}` is {}", out.display(), if out.exists() { "stale" } else { "missing" }));
+        output::report(&stale.help("run the same command without `--check`, and commit the file").into());
+        return Ok(Verdict::Findings);
+    }
+    output::replace_file(&out, &source).map(|()| Verdict::Fine)
+}

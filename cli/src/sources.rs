@@ -1,0 +1,57 @@
+//! The flags that say which contracts to read.
+
+use std::path::PathBuf;
+
+use event_contracts_codegen::project::Project;
+use event_contracts_codegen::settings::Settings;
+
+use crate::output::{self, Failure, failure};
+
+/// Each mirrors a key of `contracts.toml`.
+#[derive(Clone, clap::Args)]
+pub struct SourceFlags {
+    /// Only the contracts that match an id or a glob such as 'orders.*' (repeatable)
+    #[arg(long, value_name = "ID")]
+    select: Vec<String>,
+    /// A folder in which to look for the targets of $ref (repeatable)
+    #[arg(long, value_name = "DIR")]
+    ref_root: Vec<PathBuf>,
+    /// The folder that stands for a URL prefix in $ref (repeatable)
+    #[arg(long, value_name = "PREFIX=DIR", value_parser = pair)]
+    ref_url: Vec<(String, String)>,
+    /// Carry undeclared fields from reading to writing
+    #[arg(long)]
+    keep_unknown_fields: bool,
+    /// Read null in a field that is not nullable as a missing field
+    #[arg(long)]
+    null_as_absent: bool,
+}
+
+pub fn pair(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("expected KEY=VALUE")
+}
+
+impl SourceFlags {
+    /// With no `paths`, those of `contracts.toml` or the nearest `contracts/` folder are read.
+    pub fn settings(&self, paths: &[PathBuf]) -> Settings {
+        let mut settings = Settings::default();
+        settings.sources = paths.to_vec();
+        settings.select.clone_from(&self.select);
+        settings.ref_roots.clone_from(&self.ref_root);
+        settings.ref_urls = self.ref_url.iter().map(|(prefix, folder)| (prefix.clone(), folder.into())).collect();
+        settings.keep_unknown_fields = self.keep_unknown_fields.then_some(true);
+        settings.null_as_absent = self.null_as_absent.then_some(true);
+        settings
+    }
+}
+
+pub fn working_folder() -> Result<PathBuf, Failure> {
+    std::env::current_dir().map_err(|cause| failure(format!("cannot find the working folder: {cause}")))
+}
+
+/// Loads a project from the working folder, and prints its warnings.
+pub fn load(settings: Settings) -> Result<Project, Failure> {
+    let project = Project::load(settings, &working_folder()?)?;
+    project.warnings().iter().for_each(output::report);
+    Ok(project)
+}

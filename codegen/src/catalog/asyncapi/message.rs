@@ -1,0 +1,171 @@
+//! One AsyncAPI message as a contract.
+
+use super::{Reader, traits};
+use crate::catalog::identity::Statement;
+use crate::catalog::render::{self, Reading};
+use crate::catalog::{Entry, Naming, Schema, folder};
+use crate::diagnostic::Diagnostic;
+use crate::source::Node;
+
+/// A schema language that is not JSON Schema, and where it is named.
+struct Foreign(Node);
+
+impl Reader<'_> {
+    /// The entry of a message. `fallback` names it if nothing in it does.
+    pub(super) fn message(&mut self, written: &Node, fallback: &str, channel: &str) -> Option<usize> {
+        if let Some(known) = self.messages.get(written) {
+            return *known;
+        }
+        let entry = self.read_message(written, fallback, channel);
+        self.messages.insert(written.clone(), entry);
+        entry
+    }
+
+    fn read_message(&mut self, written: &Node, fallback: &str, channel: &str) -> Option<usize> {
+        if !written.is_object() && !written.is_null() {
+            self.library.report.push(Diagnostic::error("expected a message object").at(written.span));
+            return None;
+        }
+        let message = traits::applied(self.library, written, self.is_v2);
+        let payload = self.schema_of(&message, "payload");
+        let names = self.names(written, &message, payload.as_ref().ok().and_then(Option::as_ref), fallback, channel);
+        let mut skip = |Foreign(format), what: &str| {
+            let text = format!(
+                "the {what} of message `{}` is not generated: `{}` is not JSON Schema",
+                names[0],
+                format.as_str().unwrap_or_default()
+            );
+            self.library
+                .report
+                .push(Diagnostic::warning(text).at(format.span).help("the document's other messages are generated"));
+        };
+        let payload = payload.map_err(|foreign| skip(foreign, "payload")).ok()?;
+        let headers = self.schema_of(&message, "headers").unwrap_or_else(|Foreign(format)| {
+            let text = format!("the headers of message `{}` are not typed: they are not JSON Schema", names[0]);
+            self.library.report.push(Diagnostic::warning(text).at(format.span));
+            None
+        });
+
+        let file = payload.as_ref().and_then(|payload| self.schema_file(payload));
+        let at = match file.as_ref().and_then(|file| self.by_payload.get(file)) {
+            Some(&at) if !message.at("/x-event/name").is_some() => at,
+            _ => self.add(&message, file.map(Schema::new).or(payload), &names),
+        };
+        let (entry, examples) = (&mut self.entries[at], message.items_of("examples").iter());
+        entry.headers = entry.headers.take().or(headers);
+        entry.deprecated |= message.flag("deprecated");
+        entry.examples.extend(examples.filter_map(|example| example.get("payload")).cloned());
+        Some(at)
+    }
+
+    /// Adds an entry under the first of `names` that no other message of the document has.
+    fn add(&mut self, message: &Node, payload: Option<Schema>, names: &[String]) -> usize {
+        let mut candidates =
+            names.iter().map(|name| Naming::of_name(name)).filter(|naming| !naming.segments.is_empty()).peekable();
+        loop {
+            let naming = candidates.next().unwrap_or_default();
+            let versions = self.versions(message, payload.as_ref(), &naming);
+            let entry = Entry::new(self.library, message, payload.clone(), naming, versions);
+            let mut same_version = self.by_id.get(&entry.id).into_iter().flatten().copied();
+            if let Some(at) = same_version.find(|&at| self.entries[at].version.order() == entry.version.order()) {
+                // Each service's document may have its own copy of a message.
+                let mut wire_form = |payload: &Option<Schema>| {
+                    payload.as_ref().map(|p| render::whole(self.library, p, Reading::AsWritten).to_value())
+                };
+                if wire_form(&self.entries[at].payload) == wire_form(&entry.payload) {
+                    return at;
+                }
+                if self.entries[at].declaration.span.file == message.span.file && candidates.peek().is_some() {
+                    continue;
+                }
+            }
+            self.by_id.entry(entry.id.clone()).or_default().push(self.entries.len());
+            self.entries.push(entry);
+            return self.entries.len() - 1;
+        }
+    }
+
+    /// What a message could be called, best first.
+    fn names(
+        &mut self,
+        written: &Node,
+        message: &Node,
+        payload: Option<&Schema>,
+        fallback: &str,
+        channel: &str,
+    ) -> Vec<String> {
+        let file_name = |reader: &Self, node: &Node| {
+            folder::naming_among(&[], &reader.library.sources.file(node.span.file).path).segments.pop()
+        };
+        let own_key =
+            |reader: &Self, node: &Node| if node.parent().is_none() { file_name(reader, node) } else { node.key() };
+        let key = own_key(self, written).filter(|key| !(self.is_v2 && key == "message"));
+        // Keys such as `message` and `publish.message` say nothing outside their channel.
+        let key = key.map(|key| match key.split_once(".message").map_or(key.as_str(), |(operation, _)| operation) {
+            "message" | "publish" | "subscribe" => format!("{channel}-{}", key.replace('.', "-")),
+            _ => key.replace(".message", "-message"),
+        });
+        let definition = payload
+            .filter(|payload| payload.node.has("$ref"))
+            .and_then(|payload| self.library.dereference(&payload.node));
+        let stated = ["name", "messageId"].into_iter().filter_map(|key| message.get(key)?.as_text().map(str::to_owned));
+        let mut names: Vec<_> = stated.chain(key).chain(definition.and_then(|node| own_key(self, &node))).collect();
+        names.push(fallback.replace('.', "-"));
+        let fields = payload.map_or(&[][..], |payload| payload.node.members_of("properties"));
+        let fields: Vec<_> =
+            fields.iter().take(3).map(|field| field.value.str_of("const").unwrap_or(&field.key)).collect();
+        names.extend(
+            [format!("{channel}-{}", names[0]), format!("{}-{}", names[0], fields.join("-"))]
+                .map(|name| name.replace('.', "-")),
+        );
+        names
+    }
+
+    /// Never `info.version`, which would rename every type at each release.
+    fn versions(&mut self, message: &Node, payload: Option<&Schema>, naming: &Naming) -> Vec<Statement> {
+        let keys =
+            [("x-version", "`x-version`"), ("x-eventcatalog-message-version", "`x-eventcatalog-message-version`")];
+        let stated =
+            keys.into_iter().filter_map(|(key, by)| Statement::read(message.get(key)?, by, &mut self.library.report));
+        let mut versions: Vec<_> = stated.collect();
+        let span = message.get("name").unwrap_or(message).span;
+        versions.extend(naming.versions.iter().map(|&version| Statement { version, span, by: "the message's name" }));
+        if let Some(file) =
+            payload.filter(|payload| versions.is_empty() && payload.node.parent().is_none() && !message.has("x-event"))
+        {
+            let name = self.library.sources.file(file.node.span.file).path.file_name().unwrap_or_default();
+            let in_name = Naming::of_path(name.as_ref()).versions.into_iter();
+            versions.extend(in_name.map(|version| Statement { version, span, by: "the payload's file name" }));
+        }
+        versions
+    }
+
+    /// The schema under `key`, out of its multi-format wrapper if it has one.
+    fn schema_of(&mut self, message: &Node, key: &str) -> Result<Option<Schema>, Foreign> {
+        let Some(written) = message.get(key).filter(|written| !written.is_null()) else { return Ok(None) };
+        is_json_schema(message.get("schemaFormat").filter(|_| key == "payload"))?;
+        // The `$ref` of a payload in another language may lead to a file that is not JSON or YAML.
+        is_json_schema(written.get("schemaFormat"))?;
+        let wrapper = self
+            .library
+            .dereference(written)
+            .filter(|target| target.has("schema") && !target.has("properties") && !target.has("type"));
+        is_json_schema(wrapper.as_ref().and_then(|wrapper| wrapper.get("schemaFormat")))?;
+        Ok(Some(Schema::new(wrapper.as_ref().and_then(|wrapper| wrapper.get("schema")).unwrap_or(written).clone())))
+    }
+
+    /// The root of the schema file that a payload refers to as a whole.
+    fn schema_file(&mut self, payload: &Schema) -> Option<Node> {
+        let target = self.library.resolve(payload.node.get("$ref")?)?;
+        (target == self.library.sources.root_of(&target) && !target.has("asyncapi")).then_some(target)
+    }
+}
+
+fn is_json_schema(format: Option<&Node>) -> Result<(), Foreign> {
+    const JSON_SCHEMA: [&str; 5] =
+        ["vnd.aai.asyncapi", "application/schema", "vnd.oai.openapi", "application/json", "json-schema"];
+    let is_foreign = |format: &&Node| {
+        format.as_str().is_some_and(|name| !JSON_SCHEMA.iter().any(|known| name.to_lowercase().contains(known)))
+    };
+    format.filter(is_foreign).map_or(Ok(()), |format| Err(Foreign(format.clone())))
+}

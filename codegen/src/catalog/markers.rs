@@ -1,0 +1,110 @@
+//! The fields by which a payload names its own event and version.
+
+use std::collections::HashSet;
+
+use super::identity::{Naming, Version};
+use super::library::{Library, Schema, is_metaschema};
+use crate::source::Node;
+
+const TYPE_KEYS: [&str; 7] = ["eventtype", "messagetype", "detailtype", "eventname", "type", "event", "kind"];
+const VERSION_KEYS: [&str; 5] = ["eventversion", "schemaversion", "messageversion", "dataversion", "version"];
+/// Objects that describe the message. A `type` in any other is the event's only if it spells its name.
+const METADATA_KEYS: [&str; 8] =
+    ["meta", "metadata", "context", "header", "headers", "envelope", "event", "attributes"];
+
+#[derive(Clone)]
+pub struct Marker {
+    /// One key, or two.
+    pub path: Vec<String>,
+    /// The field's one value. A version field may have none, or only a default.
+    pub value: Option<Node>,
+}
+
+impl Marker {
+    pub fn pointer(&self) -> String {
+        self.path.iter().map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))).collect()
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Markers {
+    pub event_type: Option<Marker>,
+    pub version: Option<Marker>,
+}
+
+/// Letters and digits only, in lower case.
+fn plain(text: &str) -> String {
+    text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+impl Markers {
+    pub fn find(library: &mut Library, root: &Schema, naming: &Naming) -> Self {
+        let name = plain(naming.segments.last().map_or("", String::as_str));
+        let (mut types, mut versions) = (Vec::new(), Vec::new());
+        let mut consider = |library: &mut Library, path: &[&String], schema: &Schema| {
+            let key = plain(path[path.len() - 1]);
+            let (as_type, as_version) =
+                (TYPE_KEYS.iter().position(|k| *k == key), VERSION_KEYS.iter().position(|k| *k == key));
+            if as_type.or(as_version).is_none() {
+                return;
+            }
+            let value = parts(library, schema).iter().find_map(|part| only_value(&part.node));
+            let text = value.as_ref().and_then(Node::as_str).map(plain);
+            let in_metadata = path.len() == 1 || METADATA_KEYS.contains(&&*plain(path[0]));
+            let spells_name = text.as_ref().is_some_and(|text| !name.is_empty() && text.contains(&name));
+            let is_version = value.as_ref().and_then(Node::as_text).and_then(Version::parse).is_some();
+            let marker = Marker { path: path.iter().map(|&key| key.clone()).collect(), value };
+            // A bare `event` or `kind` is often just data, and a free `version` counts an entity's edits.
+            if let Some(rank) = as_type.filter(|&rank| text.is_some() && (spells_name || (in_metadata && rank < 5))) {
+                types.push(((!spells_name, path.len(), rank), marker));
+            } else if let Some(rank) = as_version.filter(|_| {
+                in_metadata && (is_version || (marker.value.is_none() && key != "version" && key != "dataversion"))
+            }) {
+                versions.push(((!is_version, path.len(), rank), marker));
+            }
+        };
+        for (key, schema) in properties(library, root) {
+            consider(library, &[&key], &schema);
+            for (inner_key, inner) in properties(library, &schema) {
+                consider(library, &[&key, &inner_key], &inner);
+            }
+        }
+        let best = |found: Vec<((bool, usize, usize), Marker)>| {
+            found.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, marker)| marker)
+        };
+        Self { event_type: best(types), version: best(versions) }
+    }
+}
+
+fn only_value(schema: &Node) -> Option<Node> {
+    match (schema.get("const"), schema.items_of("enum")) {
+        (Some(value), _) | (_, [value]) => Some(value.clone()),
+        _ => None,
+    }
+}
+
+/// The schema and all that it takes in through `$ref` and `allOf`. Mistakes are left for the model to report.
+fn parts(library: &mut Library, schema: &Schema) -> Vec<Schema> {
+    if !schema.node.has("$ref") && !schema.node.has("allOf") {
+        return vec![schema.clone()];
+    }
+    let (mut found, mut pending, mut seen) = (Vec::new(), vec![schema.clone()], HashSet::new());
+    while let Some(part) = pending.pop() {
+        if seen.insert(part.node.clone()) {
+            let reference = part.node.str_of("$ref").filter(|text| !is_metaschema(text));
+            pending.extend(reference.and_then(|text| library.locate(&part.node, text).ok()).map(|node| part.to(&node)));
+            if !library.hides_siblings(&part.node) {
+                pending.extend(part.node.items_of("allOf").iter().map(|node| part.to(node)));
+                found.push(part);
+            }
+        }
+    }
+    found
+}
+
+fn properties(library: &mut Library, schema: &Schema) -> Vec<(String, Schema)> {
+    let own = |part: &Schema| {
+        part.node.members_of("properties").iter().map(|m| (m.key.clone(), part.to(&m.value))).collect::<Vec<_>>()
+    };
+    parts(library, schema).iter().flat_map(own).collect()
+}

@@ -1,0 +1,151 @@
+//! Mistakes in contracts, collected across a run and rendered as rustc would.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::source::{Sources, Span};
+
+/// One message, with the places it is about.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Diagnostic {
+    pub is_error: bool,
+    pub message: String,
+    /// The first is the primary place.
+    pub labels: Vec<(Span, String)>,
+    pub help: Vec<String>,
+}
+
+impl Diagnostic {
+    pub fn error(message: impl Into<String>) -> Self {
+        Self { is_error: true, message: message.into(), labels: Vec::new(), help: Vec::new() }
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self { is_error: false, ..Self::error(message) }
+    }
+
+    pub fn at(self, span: Span) -> Self {
+        self.label(span, "")
+    }
+
+    pub fn label(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.labels.push((span, label.into()));
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help.push(help.into());
+        self
+    }
+
+    /// Suggests the candidate that `wrong` is most likely a misspelling of, if there is one.
+    pub fn suggest<'a>(self, wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        match nearest(wrong, candidates) {
+            Some(nearest) => self.help(format!("did you mean `{nearest}`?")),
+            None => self,
+        }
+    }
+
+    pub fn render(&self, sources: &Sources, colour: bool) -> String {
+        let level = if self.is_error { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(&self.message));
+        for (at, (span, label)) in self.labels.iter().enumerate() {
+            let file = sources.file(span.file);
+            let kind = if at == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+            let annotation = kind.span(file.first_line_of(*span)).label((!label.is_empty()).then_some(label));
+            group = group.element(Snippet::source(&file.text).path(file.shown.as_str()).annotation(annotation));
+        }
+        // Unlike titles, messages are passed to the terminal as they are.
+        let help = self.help.iter().map(|help| Level::HELP.message(annotate_snippets::normalize_untrusted_str(help)));
+        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+        renderer.render(&[group.elements(help)])
+    }
+}
+
+/// The candidate that `wrong` is most likely a misspelling of.
+pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let distances = candidates.into_iter().map(|candidate| (strsim::osa_distance(wrong, candidate), candidate));
+    distances.min().filter(|(distance, _)| *distance <= wrong.len().div_ceil(3)).map(|(_, candidate)| candidate)
+}
+
+/// The diagnostics of one run, each once.
+#[derive(Default)]
+pub struct Report {
+    diagnostics: Vec<Diagnostic>,
+    seen: HashSet<Diagnostic>,
+}
+
+impl Report {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        if self.seen.insert(diagnostic.clone()) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.is_error)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.diagnostics.is_empty()
+    }
+
+    pub fn render(&self, sources: &Sources, colour: bool) -> String {
+        const SHOWN: usize = 100;
+        let mut ordered: Vec<_> = self.diagnostics.iter().collect();
+        ordered.sort_by_key(|d| {
+            (!d.is_error, d.labels.first().map(|(span, _)| (&sources.file(span.file).shown, span.start)))
+        });
+        let mut texts: Vec<_> =
+            ordered.iter().take(SHOWN).map(|diagnostic| diagnostic.render(sources, colour)).collect();
+        if ordered.len() > SHOWN {
+            texts.push(format!("... and {} more", ordered.len() - SHOWN));
+        }
+        texts.join("\n\n")
+    }
+
+    pub fn to_error(&self, sources: &Sources) -> Error {
+        Error { plain: self.render(sources, false), styled: self.render(sources, true) }
+    }
+}
+
+/// Everything that is wrong with the contracts or the settings, with files, lines and snippets.
+#[derive(Clone)]
+pub struct Error {
+    plain: String,
+    styled: String,
+}
+
+impl Error {
+    /// The same text with terminal colours.
+    pub fn styled(&self) -> &str {
+        &self.styled
+    }
+}
+
+#[doc(hidden)]
+impl From<Diagnostic> for Error {
+    /// For a diagnostic that has no labels.
+    fn from(mut diagnostic: Diagnostic) -> Self {
+        diagnostic.labels.clear();
+        let sources = Sources::default();
+        Self { plain: diagnostic.render(&sources, false), styled: diagnostic.render(&sources, true) }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.plain)
+    }
+}
+
+/// The rendered text, since that is what `?` in `main` and `unwrap` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{}", self.plain)
+    }
+}
+
+impl std::error::Error for Error {}

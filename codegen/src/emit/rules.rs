@@ -1,0 +1,201 @@
+//! The model's rules in the words of the runtime's tables.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use serde_json::Value;
+
+use super::literals::text_literal;
+use super::{Scope, ident};
+use crate::model::{Field, Kind, Number, Pattern, Presence, Residual, Rule, Type};
+
+/// The patterns and schemas that a module's tables refer to.
+#[derive(Default)]
+pub struct Statics {
+    patterns: BTreeMap<String, Ident>,
+    schemas: BTreeMap<String, Ident>,
+    items: TokenStream,
+}
+
+impl Statics {
+    pub fn into_tokens(self) -> TokenStream {
+        self.items
+    }
+
+    pub fn pattern(&mut self, pattern: &Rc<Pattern>) -> Ident {
+        let name = format_ident!("PATTERN_{}", self.patterns.len() + 1);
+        let define = || {
+            let (source, translated) = (&pattern.source, &pattern.translated);
+            let value = match &pattern.automaton {
+                Some(automaton) => {
+                    let (columns, rows) =
+                        (Literal::byte_string(&automaton.columns), Literal::byte_string(&automaton.rows));
+                    let width = Literal::usize_unsuffixed(automaton.width);
+                    quote!(with_automaton(#source, #translated, #columns, #width, #rows))
+                }
+                None => quote!(new(#source, #translated)),
+            };
+            self.items.extend(quote!(static #name: event_contracts::generated::Pattern = event_contracts::generated::Pattern::#value;));
+            name
+        };
+        self.patterns.entry(pattern.source.clone()).or_insert_with(define).clone()
+    }
+
+    fn schema(&mut self, residual: &Residual, module: &[String]) -> Ident {
+        let (name, is_first) = (format_ident!("SCHEMA_{}", self.schemas.len() + 1), self.schemas.is_empty());
+        let define = || {
+            let (json, reason) = (
+                text_literal(&residual.json),
+                format!("the contract behind `{}` uses `{}`", module.join("::"), residual.keyword),
+            );
+            self.items.extend(is_first.then(|| quote!(event_contracts::generated::needs_full_validation!(#reason);)));
+            self.items.extend(quote!(static #name: event_contracts::generated::Schema = event_contracts::generated::Schema::new(#json);));
+            name
+        };
+        self.schemas.entry(residual.json.clone()).or_insert_with(define).clone()
+    }
+}
+
+fn number(number: Number) -> TokenStream {
+    let (kind, digits) = match number {
+        Number::Int(n) => (quote!(Int), Literal::i128_unsuffixed(n)),
+        Number::Float(n) => (quote!(Float), format!("{n:?}").parse().unwrap_or_else(|_| Literal::f64_unsuffixed(n))),
+    };
+    quote!(#kind(#digits))
+}
+
+/// A stated value as the runtime's `Literal`.
+pub fn stated(value: &Value) -> TokenStream {
+    match (value, Number::parse(&value.to_string())) {
+        (Value::Bool(value), _) => quote!(Bool(#value)),
+        (Value::String(text), _) => quote!(Str(#text)),
+        (_, Some(digits)) => {
+            let digits = number(digits);
+            quote!(Num(#digits))
+        }
+        _ => {
+            let json = text_literal(&value.to_string());
+            quote!(Json(#json))
+        }
+    }
+}
+
+impl Scope<'_> {
+    pub(super) fn rule_list(&mut self, rules: &[Rule]) -> Vec<TokenStream> {
+        rules.iter().map(|rule| self.rule(rule)).collect()
+    }
+
+    /// The rules at a place of use, with those of what is inside it.
+    pub(super) fn rules_of(&mut self, ty: &Type) -> Vec<TokenStream> {
+        let mut rules = self.rule_list(&ty.rules);
+        match &ty.kind {
+            Kind::List(inner) | Kind::Map(inner) => {
+                let each = self.rules_of(inner);
+                rules.extend((!each.is_empty()).then(|| quote!(Each(&[#(#each),*]))));
+            }
+            Kind::Custom(custom) => {
+                let format =
+                    if let Kind::Formatted(format) = custom.wire.kind { Some(Rule::Format(format)) } else { None };
+                rules.extend(self.rule_list(&[&custom.wire.rules[..], format.as_slice()].concat()));
+            }
+            _ => rules.extend(
+                self.money(ty).map(|fields| fields.map(Field::clone)).and_then(|fields| self.money_parts(fields)),
+            ),
+        }
+        rules
+    }
+
+    fn money_parts(&mut self, [amount, mut currency]: [Field; 2]) -> Option<TokenStream> {
+        let listed = self.model.as_enum(&currency.ty);
+        let codes: Vec<_> = listed.iter().flat_map(|listed| &listed.values).map(|(code, _)| code.clone()).collect();
+        let open_list = match listed {
+            Some(listed) if listed.closed => {
+                currency.ty.rules.push(Rule::OneOf(codes));
+                None
+            }
+            Some(_) => Some(codes.iter().filter_map(Value::as_str)).map(|codes| quote!(Currencies(&[#(#codes),*]))),
+            None => None,
+        };
+        let says_nothing = |field: &Field| field.ty.rules.is_empty() && field.filled_default().is_none();
+        if amount.name == "amountMinor"
+            && says_nothing(&amount)
+            && says_nothing(&currency)
+            && open_list.is_none()
+            && !self.model.null_as_absent
+        {
+            return None;
+        }
+        let (amount, currency) = (self.row(&amount, None), self.row(&currency, open_list));
+        Some(quote!(Parts(&[Field::#amount, Field::#currency])))
+    }
+
+    /// A call of one of the runtime's `Field` constructors.
+    fn row(&mut self, field: &Field, more: Option<TokenStream>) -> TokenStream {
+        let (name, options) = (&field.name, self.field_options(field));
+        let rules = self.rule_list(&field.ty.rules).into_iter().chain(more);
+        quote!(required(#name, &[#(#rules),*]) #options)
+    }
+
+    /// How a field's row goes on after its rules.
+    pub(super) fn field_options(&self, field: &Field) -> TokenStream {
+        let default = field.filled_default().map(|value| text_literal(&value.to_string())).into_iter();
+        let null_as_absent = (self.model.null_as_absent && field.refuses_null()).then(|| quote!(.null_as_absent()));
+        quote!(#(.default(#default))* #null_as_absent)
+    }
+
+    fn rule(&mut self, rule: &Rule) -> TokenStream {
+        let count = |n: &usize| Literal::usize_unsuffixed(*n).into_token_stream();
+        let (name, arguments) = match rule {
+            Rule::UniqueItems => return quote!(UniqueItems),
+            Rule::MinLength(n) => ("MinLength", count(n)),
+            Rule::MaxLength(n) => ("MaxLength", count(n)),
+            Rule::MinItems(n) => ("MinItems", count(n)),
+            Rule::MaxItems(n) => ("MaxItems", count(n)),
+            Rule::MinProperties(n) => ("MinProperties", count(n)),
+            Rule::MaxProperties(n) => ("MaxProperties", count(n)),
+            Rule::Minimum(n) => ("Minimum", number(*n)),
+            Rule::Maximum(n) => ("Maximum", number(*n)),
+            Rule::ExclusiveMinimum(n) => ("ExclusiveMinimum", number(*n)),
+            Rule::ExclusiveMaximum(n) => ("ExclusiveMaximum", number(*n)),
+            Rule::MultipleOf(n) => ("MultipleOf", number(*n)),
+            Rule::Major(major) => ("Major", Literal::u32_unsuffixed(*major).into_token_stream()),
+            Rule::Format(format) => ("Format", variant("Format", format)),
+            Rule::Matches(pattern) => ("Matches", reference(self.statics.pattern(pattern))),
+            Rule::Satisfies(residual) => ("Satisfies", reference(self.statics.schema(residual, self.module))),
+            Rule::RequiredAny(sets) => ("RequiredAny", slice(sets.iter().map(slice))),
+            Rule::DependentRequired(key, keys) => ("DependentRequired", quote!(#key, &[#(#keys),*])),
+            Rule::Keys(rules) => ("Keys", slice(self.rule_list(rules))),
+            Rule::OneOf(values) => ("OneOf", slice(values.iter().map(stated))),
+            Rule::Types(types) => ("Types", slice(types.iter().map(|ty| variant("Kind", ty)))),
+            Rule::AnyOf(choices) => ("AnyOf", slice(choices.iter().map(|rules| slice(self.rule_list(rules))))),
+        };
+        let name = ident(name);
+        quote!(#name(#arguments))
+    }
+}
+
+/// The word for a field's presence in a table.
+pub fn presence(presence: Presence) -> Ident {
+    ident(match presence {
+        Presence::Required => "required",
+        Presence::Optional => "optional",
+        Presence::Conditional => "conditional",
+    })
+}
+
+/// The runtime's variant of the same name.
+fn variant(enumeration: &str, value: &dyn std::fmt::Debug) -> TokenStream {
+    let (enumeration, variant) = (ident(enumeration), ident(&format!("{value:?}")));
+    quote!(#enumeration::#variant)
+}
+
+fn reference(name: Ident) -> TokenStream {
+    quote!(&#name)
+}
+
+fn slice(items: impl IntoIterator<Item: ToTokens>) -> TokenStream {
+    let items = items.into_iter();
+    quote!(&[#(#items),*])
+}

@@ -1,0 +1,182 @@
+//! Structs, with their accessors, their builders and their tables.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::types::{adapter, debug_impl, derives, is_sensitive, serde_attribute, shown};
+use super::{Scope, docs, ident, rules};
+use crate::model::{DefId, Field, Kind, Presence, Struct};
+use crate::names::{EXTRA_FIELDS, UNKNOWN_FIELDS};
+
+/// What serde's `rename_all = "camelCase"` makes of a field's name.
+fn camel_case(name: &str) -> String {
+    let mut words = name.split('_').filter(|word| !word.is_empty());
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..])
+}
+
+impl Scope<'_> {
+    pub(super) fn structure(&mut self, id: DefId, object: &Struct) -> TokenStream {
+        let (name, members) = (self.name(id), self.members(id));
+        let is_hidden = |ty| self.model[id].notes.sensitive || is_sensitive(ty);
+        let hides_something = self.model[id].body.types().into_iter().any(is_hidden);
+        let header = self.header(id, derives(hides_something), true);
+        let fields =
+            object.fields.iter().zip(&self.names.members[&id]).map(|(field, member)| self.field(id, field, member));
+        let (fields, further): (Vec<_>, _) = (fields.collect(), self.further_declarations(object));
+
+        let debug = hides_something.then(|| {
+            let own = object
+                .fields
+                .iter()
+                .map(|field| is_hidden(&field.ty))
+                .zip(self.names.members[&id].iter().map(String::as_str));
+            let extra = object.extra.iter().map(|extra| (is_hidden(&extra.ty), EXTRA_FIELDS));
+            let calls = own.chain(extra).chain(object.keeps_unknown.then_some((false, UNKNOWN_FIELDS))).map(
+                |(is_hidden, label)| {
+                    let member = ident(label);
+                    let value = shown(quote!(&self.#member), is_hidden);
+                    quote!(.field(#label, #value))
+                },
+            );
+            let label = name.to_string();
+            debug_impl(&name, quote!(f.debug_struct(#label) #(#calls)* .finish()))
+        });
+        let accessors: Vec<_> = object
+            .fields
+            .iter()
+            .zip(&members)
+            .filter_map(|(field, member)| self.default_accessor(id, field, member))
+            .chain(self.money_accessor(id, object))
+            .collect();
+        let accessors = (!accessors.is_empty()).then(|| quote!(impl #name { #(#accessors)* }));
+        let (builder, table) = (self.builder(id, object, &members), self.table(&name, object, &members));
+        quote! {
+            #header
+            #[serde(rename_all = "camelCase")]
+            #[non_exhaustive]
+            pub struct #name { #(#fields,)* #further }
+            #accessors #debug #builder #table
+        }
+    }
+
+    fn field(&self, holder: DefId, field: &Field, member: &str) -> TokenStream {
+        let (docs, wire, mut ty) = (docs::notes(&field.notes), &field.name, self.held_type(holder, &field.ty));
+        let is_optional = field.presence != Presence::Required;
+        if is_optional {
+            ty = quote!(Option<#ty>);
+        }
+        let attribute = serde_attribute([
+            (camel_case(member) != *wire).then(|| quote!(rename = #wire)),
+            is_optional.then(|| quote!(default, skip_serializing_if = "Option::is_none")),
+            self.spelling(&field.ty),
+        ]);
+        let member = ident(member);
+        quote!(#docs #attribute pub #member: #ty)
+    }
+
+    fn further_declarations(&self, object: &Struct) -> TokenStream {
+        let (extra_name, unknown_name) = (ident(EXTRA_FIELDS), ident(UNKNOWN_FIELDS));
+        let extra = object.extra.as_ref().map(|extra| {
+            let patterns: Vec<_> = extra.patterns.iter().map(|pattern| docs::code(&pattern.source)).collect();
+            let docs = docs::markdown(&match patterns.is_empty() {
+                true => "The keys that are not among the fields above.".to_owned(),
+                false => format!("The keys that match {}.", patterns.join(" or ")),
+            });
+            let (attribute, ty) =
+                (serde_attribute([Some(quote!(flatten)), self.spelling(&extra.ty)]), self.rust_type(&extra.ty));
+            quote!(#docs #attribute pub #extra_name: event_contracts::Map<#ty>,)
+        });
+        let unknown = object.keeps_unknown.then(|| {
+            let docs = docs::markdown("The fields that were read and that this type does not declare.");
+            quote!(#docs #[serde(flatten)] pub #unknown_name: event_contracts::UnknownFields,)
+        });
+        quote!(#extra #unknown)
+    }
+
+    /// A default is offered, never written: absent must stay absent.
+    fn default_accessor(&self, holder: DefId, field: &Field, member: &Ident) -> Option<TokenStream> {
+        let default = field.notes.default.as_ref().filter(|_| field.presence == Presence::Optional)?;
+        let (value, ty) = (self.held_literal(holder, &field.ty, default, 0)?, self.held_type(holder, &field.ty));
+        let name = format_ident!("{member}_or_default");
+        let docs =
+            docs::markdown(&format!("{}, or the contract's default where it is absent.", docs::code(&field.name)));
+        let (signature, body) = match (&field.ty.kind, default.as_str()) {
+            (Kind::String, Some(text)) if !field.ty.nullable => {
+                (quote!(&str), quote!(self.#member.as_deref().unwrap_or(#text)))
+            }
+            (Kind::Boolean | Kind::I64 | Kind::U64 | Kind::F64, _) => (ty, quote!(self.#member.unwrap_or(#value))),
+            _ => (ty, quote!(self.#member.clone().unwrap_or_else(|| #value))),
+        };
+        Some(quote!(#docs pub fn #name(&self) -> #signature { #body }))
+    }
+
+    fn money_accessor(&self, id: DefId, object: &Struct) -> Option<TokenStream> {
+        let member = |wanted: &Field| {
+            Some(ident(&self.names.members[&id][object.fields.iter().position(|field| field.name == wanted.name)?]))
+        };
+        let [amount, currency] = self.model.money_fields(object)?;
+        let (amount, currency, docs) =
+            (member(amount)?, member(currency)?, docs::markdown("The amount with its currency."));
+        Some(quote! {
+            #docs
+            pub fn money(&self) -> event_contracts::Money {
+                event_contracts::Money::new(self.#amount, self.#currency.as_str())
+            }
+        })
+    }
+
+    /// Whether a struct is built from an `Init`, and not by `Default`.
+    pub(super) fn has_init(&self, id: DefId, object: &Struct) -> bool {
+        object.fields.iter().any(|field| self.initial_value(id, field, 0).is_none())
+    }
+
+    /// A plain struct of the required fields: leaving one out is a compile error, and it costs little to build.
+    fn builder(&self, id: DefId, object: &Struct, members: &[Ident]) -> TokenStream {
+        let (name, init) = (self.name(id), ident(&self.names.inits[&id]));
+        let (mut asked, mut values) = (Vec::new(), Vec::new());
+        for (field, member) in object.fields.iter().zip(members) {
+            values.push(self.initial_value(id, field, 0).unwrap_or_else(|| {
+                let ty = self.held_type(id, &field.ty);
+                asked.push(quote!(pub #member: #ty));
+                quote!(self.#member)
+            }));
+        }
+        let further = self.further_fields(object, std::iter::empty(), 0);
+        let value = quote!(#name { #(#members: #values,)* #further });
+        if asked.is_empty() {
+            let is_derived = self.settings.derives.iter().any(|path| path == "Default");
+            return if is_derived {
+                TokenStream::new()
+            } else {
+                quote!(impl Default for #name { fn default() -> Self { #value } })
+            };
+        }
+        let docs = docs::markdown(&format!("What it takes to build [`{name}`]. Set its other fields afterwards."));
+        quote! {
+            #docs
+            pub struct #init { #(#asked),* }
+            impl #init {
+                pub fn build(self) -> #name { #value }
+            }
+        }
+    }
+
+    fn table(&mut self, name: &Ident, object: &Struct, members: &[Ident]) -> TokenStream {
+        let whole = self.rule_list(&object.rules);
+        let whole = (!whole.is_empty()).then(|| quote!(where [#(#whole),*]));
+        let mut rows = TokenStream::new();
+        for (field, member) in object.fields.iter().zip(members) {
+            let (adapter, presence, wire) = (adapter(&field.ty), rules::presence(field.presence), &field.name);
+            let (rules, options) = (self.rules_of(&field.ty), self.field_options(field));
+            rows.extend(quote!(#member #adapter: #presence(#wire #(, #rules)*) #options;));
+        }
+        if let Some(extra) = &object.extra {
+            let (member, adapter, rules) = (ident(EXTRA_FIELDS), adapter(&extra.ty), self.rules_of(&extra.ty));
+            let patterns = extra.patterns.iter().map(|pattern| self.statics.pattern(pattern));
+            rows.extend(quote!(+ #member #adapter: [#(#patterns),*] [#(#rules),*];));
+        }
+        let unknown = object.keeps_unknown.then(|| ident(UNKNOWN_FIELDS)).into_iter();
+        quote!(event_contracts::generated::object! { #name #whole; #rows #(.. #unknown;)* })
+    }
+}

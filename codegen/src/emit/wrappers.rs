@@ -1,0 +1,67 @@
+//! Tuple structs and newtypes.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::types::{adapter, debug_impl, derives, is_sensitive, serde_attribute, shown};
+use super::{Scope, rules};
+use crate::model::{DefId, Presence, Tuple, Type};
+
+impl Scope<'_> {
+    pub(super) fn newtype(&mut self, id: DefId, inner: &Type) -> TokenStream {
+        let (name, (header, debug)) = (self.name(id), self.positional_header(id, true));
+        let (attribute, ty) = (serde_attribute([self.spelling(inner)]), self.held_type(id, inner));
+        let (adapter, rules) = (adapter(inner), self.rules_of(inner));
+        quote! {
+            #header
+            pub struct #name(#attribute pub #ty);
+            #debug
+            event_contracts::generated::newtype! { #name #adapter: [#(#rules),*] }
+        }
+    }
+
+    pub(super) fn tuple(&mut self, id: DefId, tuple: &Tuple) -> TokenStream {
+        let (name, (header, debug)) = (self.name(id), self.positional_header(id, false));
+        let (mut types, mut rows) = (Vec::new(), TokenStream::new());
+        for (at, ty) in tuple.positions.iter().chain(&tuple.rest).enumerate() {
+            let (index, item) = (Literal::usize_unsuffixed(at), format_ident!("item{at}"));
+            let (adapter, rules) = (adapter(ty), self.rules_of(ty));
+            if at == tuple.positions.len() {
+                let ty = self.rust_type(ty);
+                types.push(quote!(Vec<#ty>));
+                rows.extend(quote!(+ rest = #index #adapter: [#(#rules),*];));
+                continue;
+            }
+            let (ty, is_required) = (self.held_type(id, ty), at < tuple.required);
+            let presence = rules::presence(if is_required { Presence::Required } else { Presence::Optional });
+            types.push(if is_required { ty } else { quote!(Option<#ty>) });
+            rows.extend(quote!(#item = #index #adapter: #presence(#(#rules),*);));
+        }
+        let whole = self.rule_list(&tuple.rules);
+        quote! {
+            #header
+            pub struct #name(#(pub #types),*);
+            #debug
+            event_contracts::generated::tuple! { #name where [#(#whole),*]; #rows }
+        }
+    }
+
+    /// The header of a struct without field names, and its `Debug` if it has something to hide.
+    fn positional_header(&self, id: DefId, derives_writer: bool) -> (TokenStream, Option<TokenStream>) {
+        let hidden: Vec<_> = self.model[id]
+            .body
+            .types()
+            .into_iter()
+            .map(|ty| self.model[id].notes.sensitive || is_sensitive(ty))
+            .collect();
+        let debug = hidden.contains(&true).then(|| {
+            let values = hidden.iter().enumerate().map(|(at, &is_hidden)| {
+                let index = Literal::usize_unsuffixed(at);
+                shown(quote!(&self.#index), is_hidden)
+            });
+            let label = &self.names.types[&id].name;
+            debug_impl(&self.name(id), quote!(f.debug_tuple(#label) #(.field(#values))* .finish()))
+        });
+        (self.header(id, derives(debug.is_some()), derives_writer), debug)
+    }
+}

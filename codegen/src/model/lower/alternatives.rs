@@ -1,0 +1,199 @@
+//! Splitting a conjunction at its unions, so that each variant has the constraints that all share.
+
+use super::Lowering;
+use super::conjunction::{Conjunction, Fate, UNIONS};
+use crate::catalog::library::{circular, is_metaschema};
+use crate::catalog::{Schema, keywords};
+use crate::source::{Json, MAX_NESTING, Node};
+
+/// Unions side by side are multiplied out up to this many variants. Past it, the later ones become rules.
+const MAX_PRODUCT: usize = 16;
+
+/// The key sets of a union whose branches only require keys, which needs no variants.
+pub fn required_sets(branches: &[Node]) -> Option<Vec<Vec<String>>> {
+    let only_requires = |branch: &Node| {
+        let is_object = |value: &Node| value.as_str() == Some("object");
+        let mut constraints = branch.members().iter().filter(|member| keywords::constrains(&member.key));
+        constraints.all(|member| member.key == "required" || (member.key == "type" && is_object(&member.value)))
+            && branch.has("required")
+    };
+    let keys =
+        |branch: &Node| branch.items_of("required").iter().filter_map(Node::as_text).map(str::to_owned).collect();
+    (!branches.is_empty() && branches.iter().all(only_requires)).then(|| branches.iter().map(keys).collect())
+}
+
+/// The tag's key, in AsyncAPI's spelling or OpenAPI's.
+pub fn discriminator(schema: &Node) -> Option<&str> {
+    let discriminator = schema.get("discriminator")?;
+    discriminator.as_str().or(discriminator.str_of("propertyName"))
+}
+
+impl Lowering<'_> {
+    /// Conjunctions without unions. A value that satisfies `all` satisfies at least one of them.
+    pub(super) fn alternatives(&mut self, all: &Conjunction) -> Vec<Conjunction> {
+        let mut found = Vec::new();
+        let mut all = all.clone();
+        self.settle_side_by_side(&mut all, 0);
+        match self.heirs(&all) {
+            Some((parent, heirs)) => {
+                heirs.iter().for_each(|heir| self.choose(all.clone(), &parent, heir, false, &mut found))
+            }
+            None => self.split(all, &mut found),
+        }
+        found
+    }
+
+    /// Decides which of the unions from part `first` on need no variants, or would make too many.
+    fn settle_side_by_side(&mut self, all: &mut Conjunction, first: usize) {
+        let is_object = all.has_any(&["properties"]) || all.nodes().any(|node| node.str_of("type") == Some("object"));
+        let mut product = None;
+        for at in first..all.parts.len() {
+            for which in 0..UNIONS.len() {
+                let owner = all.parts[at].schema.clone();
+                let branches = owner.node.items_of(UNIONS[which]);
+                if all.parts[at].unions[which] != Fate::Pending {
+                    continue;
+                }
+                // A child takes in its parent, whose union lists that child.
+                let is_satisfied = branches.iter().any(|branch| {
+                    self.target_among(all, &owner.to(branch)).is_some_and(|target| !is_choosing(all, &target))
+                });
+                let size = product.unwrap_or(1) * branches.len();
+                all.parts[at].unions[which] = match () {
+                    () if is_satisfied => Fate::Settled,
+                    () if required_sets(branches).is_some()
+                        && (is_object || branches.iter().all(|branch| !branch.has("type"))) =>
+                    {
+                        Fate::Checked
+                    }
+                    () if product.is_some() && size > MAX_PRODUCT => Fate::Checked,
+                    () => {
+                        product = Some(size);
+                        Fate::Pending
+                    }
+                };
+            }
+        }
+    }
+
+    /// What a branch refers to, if the conjunction has taken that in already.
+    fn target_among(&mut self, all: &Conjunction, branch: &Schema) -> Option<Node> {
+        branch.node.str_of("$ref").filter(|text| !is_metaschema(text))?;
+        self.library.follow(branch, "$ref").map(|target| target.node).filter(|target| all.has_met(target))
+    }
+
+    fn split(&mut self, mut all: Conjunction, found: &mut Vec<Conjunction>) {
+        let pending = |at: usize| Some((at, all.parts[at].unions.iter().position(|fate| *fate == Fate::Pending)?));
+        let Some((at, which)) = (0..all.parts.len()).find_map(pending) else {
+            return found.extend((!all.is_false).then_some(all));
+        };
+        all.parts[at].unions[which] = Fate::Chosen;
+        let (owner, admits_null) = (all.parts[at].schema.clone(), all.parts[at].admits_null);
+        let branches = owner.node.items_of(UNIONS[which]);
+        // A branch that leads back to a union on the way here adds no values.
+        let fresh: Vec<_> = branches
+            .iter()
+            .filter(|branch| {
+                self.target_among(&all, &owner.to(branch)).is_none_or(|target| !is_choosing(&all, &target))
+            })
+            .collect();
+        if (fresh.is_empty() && !branches.is_empty()) || all.branches.len() >= MAX_NESTING {
+            return self.library.report.push(circular(branches.first().unwrap_or(&owner.node)));
+        }
+        for branch in fresh {
+            if self.spend(all.met.len(), branch) {
+                self.choose(all.clone(), &owner, &owner.to(branch), admits_null, found);
+            }
+        }
+    }
+
+    fn choose(
+        &mut self,
+        mut all: Conjunction,
+        owner: &Schema,
+        branch: &Schema,
+        admits_null: bool,
+        found: &mut Vec<Conjunction>,
+    ) {
+        let (first, first_met) = (all.parts.len(), all.met.len());
+        self.take_in(&mut all, branch, admits_null);
+        all.met.rotate_left(first_met);
+        all.place = branch.node.clone();
+        all.branches.push(branch.node.clone());
+        if let Some(tag) = self.implied_tag(&all, owner, branch) {
+            self.take_in(&mut all, &branch.to(&tag), admits_null);
+        }
+        self.settle_side_by_side(&mut all, first);
+        self.split(all, found);
+    }
+
+    /// A schema that gives a discriminated variant its tag, unless it states one itself.
+    fn implied_tag(&mut self, all: &Conjunction, owner: &Schema, branch: &Schema) -> Option<Node> {
+        let key = discriminator(&owner.node)?;
+        let mut declared = all
+            .parts
+            .iter()
+            .filter(|part| part.schema.node != owner.node)
+            .filter_map(|part| part.schema.node.get("properties")?.get(key));
+        let states_one = |node: Node| node.has("const") || node.items_of("enum").len() == 1;
+        if declared.any(|node| self.library.dereference(node).is_some_and(states_one)) {
+            return None;
+        }
+        let named =
+            if branch.node.has("$ref") { self.library.follow(branch, "$ref")?.node } else { branch.node.clone() };
+        let name = named.key();
+        let mapping = owner.node.at("/discriminator/mapping").map_or(&[][..], Node::members);
+        let mut leads_here = |place: &Node, text: &str| {
+            Some(text) == name.as_deref() || self.library.locate(place, text).is_ok_and(|found| found == named)
+        };
+        let mapped =
+            mapping.iter().filter(|entry| entry.value.as_str().is_some_and(|text| leads_here(&entry.value, text)));
+        let mapped: Vec<_> = mapped.map(|entry| entry.key.clone()).collect();
+        let span = branch.node.span;
+        let mut tags: Vec<_> = (if mapped.is_empty() { vec![name?] } else { mapped })
+            .into_iter()
+            .map(|tag| Node::string(span, tag))
+            .collect();
+        let values =
+            if tags.len() == 1 { ("const", tags.remove(0)) } else { ("enum", Node::new(span, Json::Array(tags))) };
+        let required = Node::new(span, Json::Array(vec![Node::string(span, key)]));
+        let schema = Node::object(
+            span,
+            [("properties", Node::object(span, [(key, Node::object(span, [values]))])), ("required", required)],
+        );
+        Some(self.tag_schemas.entry((branch.node.clone(), key.to_owned())).or_insert(schema).clone())
+    }
+
+    /// For a schema with a `discriminator` and no union: itself, and its neighbours that take it in by `allOf`.
+    fn heirs(&mut self, all: &Conjunction) -> Option<(Schema, Vec<Schema>)> {
+        let [parent] = &all.parts[..] else { return None };
+        let parent = parent.schema.clone();
+        if discriminator(&parent.node).is_none() || all.has_any(&UNIONS) {
+            return None;
+        }
+        let neighbours = parent.node.parent()?;
+        let mut family = vec![parent.node.clone()];
+        let mut next = 0;
+        while let Some(ancestor) = family.get(next).cloned() {
+            for neighbour in neighbours.children() {
+                let mut references =
+                    neighbour.items_of("allOf").iter().filter_map(|part| Some((part, part.str_of("$ref")?)));
+                if references.any(|(part, text)| self.library.locate(part, text).is_ok_and(|target| target == ancestor))
+                    && !family.contains(neighbour)
+                {
+                    family.push(neighbour.clone());
+                }
+            }
+            next += 1;
+        }
+        let heirs: Vec<_> = family[1..].iter().map(|heir| parent.to(heir)).collect();
+        (!heirs.is_empty()).then_some((parent, heirs))
+    }
+}
+
+/// Whether `node` has a union that is not settled, so that it is no more than its branches.
+fn is_choosing(all: &Conjunction, node: &Node) -> bool {
+    all.parts.iter().any(|part| {
+        part.schema.node == *node && part.unions.iter().any(|fate| matches!(fate, Fate::Pending | Fate::Chosen))
+    }) || (node.has("$ref") && all.parts.iter().all(|part| part.schema.node != *node))
+}

@@ -1,0 +1,204 @@
+//! The keywords that constrain a value without shaping its type.
+
+use std::rc::Rc;
+
+use super::Lowering;
+use super::alternatives::required_sets;
+use super::conjunction::{Conjunction, Fate, Part, UNIONS};
+use crate::catalog::library::is_metaschema;
+use crate::catalog::render::{self, Reading};
+use crate::catalog::{Schema, keywords};
+use crate::diagnostic::Diagnostic;
+use crate::model::pattern::Unfit;
+use crate::model::{Format, JsonType, Kind, Number, Pattern, Residual, Rule};
+use crate::source::{Member, Node, Span};
+
+/// Whether a schema lets every value pass.
+pub fn is_true(schema: &Node) -> bool {
+    schema.as_bool() != Some(false) && !schema.members().iter().any(|member| keywords::constrains(&member.key))
+}
+
+fn keys(list: &Node) -> Vec<String> {
+    list.items().iter().filter_map(Node::as_text).map(str::to_owned).collect()
+}
+
+/// The JSON type that a keyword is about. `None` for those that apply to all.
+fn subject(keyword: &str) -> Option<JsonType> {
+    Some(match keyword {
+        "minLength" | "maxLength" | "pattern" | "format" => JsonType::String,
+        "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => JsonType::Number,
+        "minItems" | "maxItems" | "uniqueItems" | "contains" | "prefixItems" | "unevaluatedItems" => JsonType::Array,
+        "minProperties"
+        | "maxProperties"
+        | "required"
+        | "dependentRequired"
+        | "dependencies"
+        | "dependentSchemas"
+        | "propertyNames"
+        | "patternProperties"
+        | "additionalProperties"
+        | "unevaluatedProperties" => JsonType::Object,
+        _ => return None,
+    })
+}
+
+/// The rule of a keyword that needs nothing but its value.
+fn plain_rule(schema: &Node, Member { key, value, .. }: &Member) -> Option<Rule> {
+    let number = || Number::parse(value.as_text()?);
+    // Beyond any real message, and small enough for a 32-bit target.
+    let count = || Some(number()?.as_f64().min(f64::from(i32::MAX)) as usize);
+    let at_least = || count().filter(|&count| count > 0);
+    match key.as_str() {
+        "minLength" => at_least().map(Rule::MinLength),
+        "maxLength" => count().map(Rule::MaxLength),
+        "minItems" => at_least().map(Rule::MinItems),
+        "maxItems" => count().map(Rule::MaxItems),
+        "minProperties" => at_least().map(Rule::MinProperties),
+        "maxProperties" => count().map(Rule::MaxProperties),
+        "minimum" if !schema.flag("exclusiveMinimum") => number().map(Rule::Minimum),
+        "maximum" if !schema.flag("exclusiveMaximum") => number().map(Rule::Maximum),
+        "minimum" | "exclusiveMinimum" => number().map(Rule::ExclusiveMinimum),
+        "maximum" | "exclusiveMaximum" => number().map(Rule::ExclusiveMaximum),
+        "multipleOf" => number().map(Rule::MultipleOf),
+        "format" => Format::named(value.as_str()?).map(Rule::Format),
+        "uniqueItems" => value.as_bool()?.then_some(Rule::UniqueItems),
+        _ => None,
+    }
+}
+
+impl Lowering<'_> {
+    /// The rules for a value of `json_type`. With none, for a value that has no Rust type to do part of the work.
+    pub(super) fn rules(&mut self, all: &Conjunction, json_type: Option<JsonType>) -> Vec<Rule> {
+        let mut rules = Vec::new();
+        for part in &all.parts {
+            for member in part.schema.node.members() {
+                if json_type.zip(subject(&member.key)).is_none_or(|(own, subject)| own == subject) {
+                    for rule in self.keyword_rules(part, member, json_type.is_none()) {
+                        rules.extend((!rules.contains(&rule)).then_some(rule));
+                    }
+                }
+            }
+        }
+        rules
+    }
+
+    fn keyword_rules(&mut self, part: &Part, member: &Member, is_untyped: bool) -> Vec<Rule> {
+        let (schema, node, value) = (&part.schema, &part.schema.node, &member.value);
+        if let Some(rule) = plain_rule(node, member) {
+            return vec![rule];
+        }
+        let is_false = value.as_bool() == Some(false);
+        let left: &[&str] = match member.key.as_str() {
+            "required" if is_untyped && !value.items().is_empty() => return vec![Rule::RequiredAny(vec![keys(value)])],
+            "dependentRequired" | "dependencies" if value.children().all(Node::is_array) => {
+                return value
+                    .members()
+                    .iter()
+                    .map(|entry| Rule::DependentRequired(entry.key.clone(), keys(&entry.value)))
+                    .collect();
+            }
+            "pattern" => match value.as_str().and_then(|source| self.pattern(source, value.span)) {
+                Some(pattern) => return vec![Rule::Matches(pattern)],
+                None => &["pattern"],
+            },
+            "propertyNames" => return self.key_rules(&schema.to(value)).into_iter().collect(),
+            "not" if is_true(value) => return vec![Rule::Types(Vec::new())],
+            "not" if !is_false => &["not"],
+            "if" if node.has("then") || node.has("else") => &["if", "then", "else"],
+            "contains" => &["contains", "minContains", "maxContains"],
+            "dependencies" | "dependentSchemas"
+                if !value.children().all(is_true) || value.children().any(Node::is_array) =>
+            {
+                &["dependencies", "dependentSchemas"]
+            }
+            "$ref" if value.as_str().is_some_and(is_metaschema) => &["$ref"],
+            "prefixItems" if is_untyped => &["prefixItems"],
+            "additionalProperties" if is_untyped && !is_false && !is_true(value) => {
+                &["patternProperties", "additionalProperties"]
+            }
+            "patternProperties" if is_untyped => &["patternProperties", "additionalProperties"],
+            "oneOf" | "anyOf"
+                if UNIONS
+                    .iter()
+                    .zip(part.unions)
+                    .any(|(keyword, fate)| *keyword == member.key && fate == Fate::Checked) =>
+            {
+                match required_sets(value.items()) {
+                    Some(sets) => return vec![Rule::RequiredAny(sets)],
+                    None if member.key == "oneOf" => &["oneOf"],
+                    None => &["anyOf"],
+                }
+            }
+            // These depend on all that the schema's other keywords have evaluated.
+            "unevaluatedItems" | "unevaluatedProperties"
+                if !is_true(value) && !(is_false && member.key == "unevaluatedProperties") =>
+            {
+                let whole = render::whole(self.library, schema, Reading::Tolerant);
+                return vec![self.residual(member, whole)];
+            }
+            _ => return Vec::new(),
+        };
+        vec![self.leave(schema, member, left)]
+    }
+
+    fn key_rules(&mut self, schema: &Schema) -> Option<Rule> {
+        let ty = self.lower(std::slice::from_ref(schema));
+        let rules = match ty.kind {
+            Kind::Any | Kind::String => ty.rules,
+            Kind::Formatted(format) => [ty.rules, vec![Rule::Format(format)]].concat(),
+            _ => match self.model.as_enum(&ty) {
+                Some(listed) if listed.closed => {
+                    vec![Rule::OneOf(listed.values.iter().map(|(value, _)| value.clone()).collect())]
+                }
+                Some(_) => ty.rules,
+                None => {
+                    let whole = render::whole(self.library, schema, Reading::Tolerant);
+                    vec![self.residual(&Member::new("propertyNames", schema.node.clone()), whole)]
+                }
+            },
+        };
+        (!rules.is_empty()).then_some(Rule::Keys(rules))
+    }
+
+    /// Leaves some keywords of a schema to the jsonschema crate, because of `cause`.
+    pub(super) fn leave(&mut self, schema: &Schema, cause: &Member, keywords: &[&str]) -> Rule {
+        let rendered = render::only(self.library, schema, keywords);
+        self.residual(cause, rendered)
+    }
+
+    pub(super) fn residual(&mut self, cause: &Member, schema: Node) -> Rule {
+        self.check_patterns(&schema);
+        let json = schema.to_json();
+        self.spend(json.len() / 4096, &cause.value);
+        Rule::Satisfies(Rc::new(Residual { keyword: cause.key.clone(), span: cause.key_span, json, schema }))
+    }
+
+    /// An invalid pattern would otherwise show only when the first message arrives.
+    fn check_patterns(&mut self, schema: &Node) {
+        if let Some(source) = schema.get("pattern").filter(|source| source.as_str().is_some()) {
+            self.pattern(source.as_str().unwrap_or_default(), source.span);
+        }
+        for member in schema.members_of("patternProperties") {
+            self.pattern(&member.key, member.value.span);
+        }
+        let holds_schemas = |member: &&Member| !matches!(member.key.as_str(), "const" | "enum");
+        let inner = schema.members().iter().filter(holds_schemas).map(|member| &member.value).chain(schema.items());
+        inner.for_each(|inner| self.check_patterns(inner));
+    }
+
+    /// `None` for a pattern that needs the jsonschema crate, or is invalid and has been reported.
+    pub(super) fn pattern(&mut self, source: &str, span: Span) -> Option<Rc<Pattern>> {
+        if let Some(known) = self.patterns.get(source) {
+            return known.clone();
+        }
+        let compiled = Pattern::compile(source);
+        if let Err(Unfit::Invalid) = compiled {
+            let error = Diagnostic::error("this pattern is not a valid regular expression").at(span);
+            self.library
+                .report
+                .push(error.help("patterns are ECMA-262, as in JavaScript; in JSON, write `\\\\d` for `\\d`"));
+            return None;
+        }
+        self.patterns.entry(source.to_owned()).or_insert(compiled.ok().map(Rc::new)).clone()
+    }
+}

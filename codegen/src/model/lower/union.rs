@@ -1,0 +1,217 @@
+//! One type for all that a conjunction's alternatives allow: a union only where it takes several.
+
+use super::Lowering;
+use super::alternatives::discriminator;
+use super::conjunction::{Conjunction, Fate, UNIONS, has_any};
+use super::values::{Allowed, Listed};
+use crate::catalog::{Schema, keywords};
+use crate::model::{Body, JsonType, Kind, Notes, Origin, Rule, Type, Union, Variant};
+
+/// The variants found so far.
+#[derive(Default)]
+struct Gathered {
+    variants: Vec<Variant>,
+    nullable: bool,
+}
+
+impl Lowering<'_> {
+    pub(super) fn unite(&mut self, all: &Conjunction) -> Type {
+        let mut gathered = Gathered::default();
+        let is_union =
+            all.parts.iter().any(|part| part.unions.contains(&Fate::Pending) || part.schema.node.has("discriminator"));
+        let origin = || {
+            all.origin(|part| {
+                part.schema.node.members().iter().any(|m| m.key != "type" && keywords::constrains(&m.key)) || !is_union
+            })
+        };
+        if all.is_false {
+            return Type::never();
+        }
+        if !is_union {
+            let allowed = self.allowed(all);
+            self.gather(all, &allowed, &mut gathered);
+            return self.join(gathered, all, origin);
+        }
+        let alternatives = self.alternatives(all);
+        let allowed: Vec<_> = alternatives.iter().map(|alternative| self.allowed(alternative)).collect();
+
+        // A union of constants is an enum that can describe each value.
+        let lists_values = |allowed: &Allowed| {
+            allowed.listed.as_ref().is_some_and(|listed| listed.values.iter().any(|(value, _)| !value.is_null()))
+        };
+        let listing = allowed.iter().filter(|allowed| lists_values(allowed)).count();
+        let is_enum = listing > 1 || (listing == 1 && alternatives.len() == 1 && !alternatives[0].branches.is_empty());
+        let mut listed = Listed { values: Vec::new(), closed: all.met.iter().any(|node| node.flag("x-closed")) };
+        for (alternative, allowed) in alternatives.iter().zip(&allowed) {
+            match &allowed.listed {
+                Some(own) if is_enum => {
+                    let notes = own_notes(alternative).filter(|_| own.values.len() == 1);
+                    let new: Vec<_> = own
+                        .values
+                        .iter()
+                        .filter(|(value, _)| listed.values.iter().all(|(known, _)| known != value))
+                        .collect();
+                    listed.values.extend(
+                        new.into_iter().map(|(value, plain)| (value.clone(), notes.as_ref().unwrap_or(plain).clone())),
+                    );
+                }
+                _ => self.gather(alternative, allowed, &mut gathered),
+            }
+        }
+        if is_enum {
+            let types = JsonType::ALL
+                .into_iter()
+                .filter(|ty| listed.values.iter().any(|(value, _)| JsonType::of(value) == *ty))
+                .collect();
+            self.gather(all, &Allowed { types: Some(types), is_integer: false, listed: Some(listed) }, &mut gathered);
+        }
+        self.join(gathered, all, origin)
+    }
+
+    /// The type of a value that satisfies any of `choices`, which is not empty.
+    pub(super) fn lower_any_of(&mut self, choices: &[Schema]) -> (Type, Notes) {
+        let lowered: Vec<_> =
+            choices.iter().map(|choice| self.lower_with_notes(std::slice::from_ref(choice), None)).collect();
+        let mut gathered = Gathered::default();
+        for ((ty, notes), choice) in lowered.iter().zip(choices) {
+            gathered.nullable |= ty.nullable || ty.kind == Kind::Null;
+            let ty = Type { nullable: false, ..ty.clone() };
+            gathered.add(Variant { ty, tags: Vec::new(), branches: vec![choice.node.clone()], notes: notes.clone() });
+        }
+        let all = Conjunction::at(choices[0].node.clone());
+        (self.join(gathered, &all, || all.origin(|_| true)), lowered[0].1.clone())
+    }
+
+    fn gather(&mut self, all: &Conjunction, allowed: &Allowed, gathered: &mut Gathered) {
+        let types: Vec<_> = match &allowed.types {
+            Some(types)
+                if types.len() < JsonType::ALL.len()
+                    || allowed.is_integer
+                    || all.has_any(&["properties", "items", "enum"]) =>
+            {
+                types.iter().copied().map(Some).collect()
+            }
+            _ => vec![None],
+        };
+        for json_type in types {
+            let listed = allowed.listed.as_ref();
+            let ty = match (json_type, listed) {
+                (Some(JsonType::Null), _) => {
+                    gathered.nullable = true;
+                    continue;
+                }
+                (Some(json_type), Some(listed)) => self.enumeration(all, json_type, listed),
+                (Some(JsonType::Object), None) => self.object(all),
+                (Some(JsonType::Array), None) => self.array(all),
+                (scalar, _) => self.scalar(all, scalar, allowed.is_integer),
+            };
+            let notes = own_notes(all).unwrap_or_else(|| super::conjunction::notes(&all.place, &[]));
+            let ty = match all.branches.is_empty() {
+                true => ty,
+                false => Type { sensitive: all.notes().sensitive, ..self.customised_branch(ty, all) },
+            };
+            gathered.add(Variant { ty, tags: Vec::new(), branches: all.branches.clone(), notes });
+        }
+    }
+
+    fn join(
+        &mut self,
+        Gathered { mut variants, nullable }: Gathered,
+        all: &Conjunction,
+        origin: impl Fn() -> Origin,
+    ) -> Type {
+        // A variant that takes anything leaves nothing for the others to say.
+        if variants.iter().any(|variant| variant.ty.kind == Kind::Any && variant.ty.rules.is_empty()) {
+            let sensitive = variants.iter().any(|variant| variant.ty.sensitive);
+            return Type { sensitive, ..Type::of(Kind::Any) };
+        }
+        let ty = match &variants[..] {
+            [] if nullable => return Type::of(Kind::Null),
+            [] => return Type::never(),
+            [only] if !self.is_sole_tagged_variant(only, all) => variants.remove(0).ty,
+            _ => {
+                let origin = origin();
+                let common = self.common_part(all);
+                for (id, json_type) in variants
+                    .iter()
+                    .filter_map(|variant| Some((variant.ty.named()?, self.model.json_type(&variant.ty)?)))
+                    .collect::<Vec<_>>()
+                {
+                    if self.model[id].origin.node == origin.node && self.model[id].origin.role.is_empty() {
+                        self.model[id].origin.role = json_type.name();
+                    }
+                }
+                let tag = all.nodes().find_map(discriminator).map(str::to_owned);
+                let closed = all.met.iter().any(|node| node.flag("x-closed"));
+                self.intern(Body::Union(Union { variants, tag, closed, common, exclusive: false }), origin)
+            }
+        };
+        if nullable { or_null(ty) } else { ty }
+    }
+
+    /// A `oneOf` of one tagged object is a union already, so that adding a second changes no type.
+    fn is_sole_tagged_variant(&mut self, variant: &Variant, all: &Conjunction) -> bool {
+        let lists_one = all.nodes().any(|node| UNIONS.iter().any(|keyword| node.items_of(keyword).len() == 1));
+        let parts = variant.ty.named().filter(|_| lists_one).map_or(&[][..], |id| &self.model[id].origin.parts);
+        let is_tag = |part: &crate::source::Node, key: &str| {
+            part.get("properties")
+                .and_then(|fields| fields.get(key))
+                .is_some_and(|field| field.has("const") || field.items_of("enum").len() == 1)
+        };
+        parts
+            .iter()
+            .any(|part| part.items_of("required").iter().filter_map(|key| key.as_str()).any(|key| is_tag(part, key)))
+    }
+
+    /// The fields that a union declares beside its branches.
+    fn common_part(&mut self, all: &Conjunction) -> Option<Type> {
+        let is_union =
+            all.parts.iter().any(|part| part.unions.contains(&Fate::Pending) || part.schema.node.has("discriminator"));
+        if !is_union || !all.nodes().any(|node| has_any(node, &["properties", "required"])) {
+            return None;
+        }
+        let mut common = all.clone();
+        common.parts.iter_mut().for_each(|part| part.unions = [Fate::Settled; 2]);
+        let ty = self.object(&common);
+        self.model[ty.named()?].origin.role = "common";
+        Some(ty)
+    }
+}
+
+/// What the chosen branch says of itself.
+fn own_notes(all: &Conjunction) -> Option<Notes> {
+    let branch = all.branches.last()?;
+    Some(super::conjunction::notes(branch, std::slice::from_ref(branch)))
+}
+
+impl Gathered {
+    /// Scalars of one Rust type are one variant, which must pass the rules of any of them.
+    fn add(&mut self, variant: Variant) {
+        let is_scalar = !matches!(variant.ty.kind, Kind::Named(_) | Kind::List(_) | Kind::Map(_) | Kind::Custom(_));
+        if variant.ty.is_never() || variant.ty.kind == Kind::Null {
+            return;
+        }
+        let twin = self
+            .variants
+            .iter_mut()
+            .find(|known| known.ty.kind == variant.ty.kind && (is_scalar || known.ty.rules == variant.ty.rules));
+        let Some(Variant { ty: known, .. }) = twin else {
+            return self.variants.push(variant);
+        };
+        known.sensitive |= variant.ty.sensitive;
+        known.format = known.format.take().filter(|format| Some(format) == variant.ty.format.as_ref());
+        match &mut known.rules[..] {
+            rules if *rules == variant.ty.rules => {}
+            rules if rules.is_empty() || variant.ty.rules.is_empty() => known.rules.clear(),
+            [Rule::AnyOf(choices)] => choices.push(variant.ty.rules),
+            _ => known.rules = vec![Rule::AnyOf(vec![std::mem::take(&mut known.rules), variant.ty.rules])],
+        }
+    }
+}
+
+fn or_null(ty: Type) -> Type {
+    match ty.kind {
+        Kind::Any => Type { rules: vec![Rule::AnyOf(vec![ty.rules, vec![Rule::Types(vec![JsonType::Null])]])], ..ty },
+        _ => Type { nullable: true, ..ty },
+    }
+}

@@ -1,0 +1,210 @@
+//! Which structs must carry fields that they do not declare, because the contract does elsewhere.
+//!
+//! A value that fits several variants is read as one and must keep the fields of the others. A rule
+//! that looks at undeclared fields must find them again when the value is written.
+
+use std::collections::{BTreeMap, HashSet};
+
+use crate::model::{Body, DefId, JsonType, Kind, Model, Rule, Struct, Type};
+use crate::source::{MAX_NESTING, Member, Node};
+
+impl Struct {
+    pub(super) fn keep_unknown(&mut self) {
+        self.keeps_unknown |= self.extra.as_ref().is_none_or(|extra| !extra.patterns.is_empty());
+    }
+}
+
+pub fn keep_what_would_be_lost(model: &mut Model) {
+    let mut search = Search {
+        model,
+        keep: HashSet::new(),
+        whole: HashSet::new(),
+        compared: HashSet::new(),
+        examined: HashSet::new(),
+    };
+    for id in model.ids() {
+        let body = &model[id].body;
+        if let Body::Union(union) = body
+            && !union.exclusive
+        {
+            // An optional tag leaves objects to the best fit as well.
+            let has_tag = |ty: &&Type| {
+                model
+                    .as_struct(ty)
+                    .zip(union.tag.as_ref())
+                    .and_then(|(object, tag)| object.field(tag))
+                    .is_some_and(|tag| tag.presence == crate::model::Presence::Required)
+            };
+            search.compare(union.variants.iter().map(|variant| &variant.ty).filter(|ty| !has_tag(ty)).collect(), 0);
+        }
+        search.apply(body.rules(), &Type::of(Kind::Named(id)));
+        for ty in body.types().into_iter().flat_map(Type::layers) {
+            search.apply(&ty.rules, ty);
+        }
+    }
+    for id in search.keep {
+        if let Body::Struct(object) = &mut model[id].body {
+            object.keep_unknown();
+        }
+    }
+}
+
+struct Search<'m> {
+    model: &'m Model,
+    keep: HashSet<DefId>,
+    /// The definitions that keep everything at every depth.
+    whole: HashSet<DefId>,
+    compared: HashSet<Vec<DefId>>,
+    examined: HashSet<(DefId, Node)>,
+}
+
+impl<'m> Search<'m> {
+    /// The types that `types` can be, with unions and newtypes opened.
+    fn open<'t>(&self, mut types: Vec<&'t Type>) -> Vec<&'t Type>
+    where
+        'm: 't,
+    {
+        let (mut opened, mut seen) = (Vec::new(), HashSet::new());
+        while let Some(ty) = types.pop() {
+            match ty.named().map(|id| (seen.insert(id), &self.model[id].body)) {
+                Some((false, _)) => {}
+                Some((_, Body::Union(union))) => types.extend(union.variants.iter().map(|variant| &variant.ty)),
+                Some((_, Body::Newtype(inner))) => types.push(inner),
+                _ => opened.push(ty),
+            }
+        }
+        opened
+    }
+
+    /// The item types of a list or a tuple.
+    fn items<'t>(&self, ty: &'t Type) -> Vec<&'t Type>
+    where
+        'm: 't,
+    {
+        match (&ty.kind, ty.named().map(|id| &self.model[id].body)) {
+            (Kind::List(item), _) => vec![item],
+            (_, Some(tuple @ Body::Tuple(_))) => tuple.types(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn keep_whole(&mut self, ty: &Type) {
+        let Some(id) = ty.innermost().named().filter(|id| !self.whole.contains(id)) else { return };
+        for id in self.model.reachable([id]) {
+            self.whole.insert(id);
+            // Money stays `Money`: it has no room for more, and no rule has a use for more in it.
+            let is_money = matches!(&self.model[id].body, Body::Struct(object) if object.fields.len() == 2 && self.model.money_fields(object).is_some());
+            self.keep.extend((!is_money).then_some(id));
+        }
+    }
+
+    /// Types that may all read one value: each must keep what another declares.
+    fn compare(&mut self, types: Vec<&'m Type>, depth: usize) {
+        if types.len() < 2 || types.iter().all(|ty| ty.kind == types[0].kind) {
+            return;
+        }
+        let types = self.open(types);
+        let mut ids: Vec<_> = types.iter().filter_map(|ty| ty.named()).collect();
+        ids.sort();
+        let is_free_form = |ty: &&Type| match &ty.kind {
+            Kind::Any => self.model.json_type(ty).is_none_or(|own| own >= JsonType::Array),
+            Kind::Map(_) => true,
+            _ => self.model.as_struct(ty).is_some_and(|object| object.extra.is_some()),
+        };
+        let objects: Vec<_> = types.iter().filter_map(|ty| Some((ty.named()?, self.model.as_struct(ty)?))).collect();
+        let may_be_object =
+            types.iter().filter(|ty| self.model.json_type(ty).is_none_or(|own| own == JsonType::Object)).count();
+        if depth > MAX_NESTING / 8 || (may_be_object > 1 && types.iter().any(is_free_form)) {
+            return types.iter().for_each(|ty| self.keep_whole(ty));
+        }
+        if ids.len() == types.len() && !self.compared.insert(ids) {
+            return;
+        }
+        let mut by_key: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for field in objects.iter().flat_map(|(_, object)| &object.fields) {
+            by_key.entry(&field.name).or_default().push(&field.ty);
+        }
+        self.keep.extend(objects.iter().filter(|(_, object)| object.fields.len() < by_key.len()).map(|(id, _)| *id));
+        by_key.into_values().for_each(|types| self.compare(types, depth + 1));
+        self.compare(types.iter().flat_map(|ty| self.items(ty)).collect(), depth + 1);
+    }
+
+    fn apply(&mut self, rules: &[Rule], ty: &Type) {
+        for rule in rules {
+            match rule {
+                Rule::UniqueItems => self.items(ty).into_iter().for_each(|item| self.keep_whole(item)),
+                Rule::MinProperties(_) => self.keep.extend(ty.named()),
+                Rule::RequiredAny(sets) => self.keep_keys(ty, sets.iter().flatten().map(String::as_str)),
+                Rule::DependentRequired(_, keys) => self.keep_keys(ty, keys.iter().map(String::as_str)),
+                Rule::Satisfies(residual) => self.examine(&residual.schema, &residual.schema, ty, 0),
+                _ => {}
+            }
+        }
+    }
+
+    fn keep_keys<'k>(&mut self, ty: &Type, mut keys: impl Iterator<Item = &'k str>) {
+        let lacks_one = self.model.as_struct(ty).is_some_and(|object| keys.any(|key| object.field(key).is_none()));
+        self.keep.extend(ty.named().filter(|_| lacks_one));
+    }
+
+    /// Keeps whatever `schema`, a part of `document`, may look at in a value of `ty`.
+    fn examine(&mut self, document: &Node, schema: &Node, ty: &Type, depth: usize) {
+        for ty in self.open(vec![ty]) {
+            if depth > MAX_NESTING / 4 {
+                self.keep_whole(ty);
+            } else if ty.innermost().named().is_some()
+                && ty.named().is_none_or(|id| self.examined.insert((id, schema.clone())))
+            {
+                schema.members().iter().for_each(|member| self.examine_keyword(document, member, ty, depth + 1));
+            }
+        }
+    }
+
+    fn examine_keyword(&mut self, document: &Node, Member { key, value, .. }: &Member, ty: &Type, depth: usize) {
+        let keys = value.members().iter().map(|member| member.key.as_str());
+        let subschemas = if value.is_array() { value.items() } else { std::slice::from_ref(value) };
+        match key.as_str() {
+            "allOf" | "anyOf" | "oneOf" | "not" | "if" | "then" | "else" => {
+                subschemas.iter().for_each(|inner| self.examine(document, inner, ty, depth))
+            }
+            "$ref" => match value.as_str().and_then(|text| document.at(text.strip_prefix('#')?)) {
+                Some(target) => self.examine(document, target, ty, depth),
+                None => self.keep_whole(ty),
+            },
+            "required" => self.keep_keys(ty, value.items().iter().filter_map(Node::as_str)),
+            "dependentRequired" => {
+                self.keep_keys(ty, keys.chain(value.children().flat_map(Node::items).filter_map(Node::as_str)))
+            }
+            "dependentSchemas" => {
+                self.keep_keys(ty, keys);
+                value.children().for_each(|inner| self.examine(document, inner, ty, depth));
+            }
+            "properties" => {
+                self.keep_keys(ty, keys);
+                for member in value.members() {
+                    let field = self.model.as_struct(ty).and_then(|object| {
+                        object
+                            .field(&member.key)
+                            .map(|field| &field.ty)
+                            .or(object.extra.as_ref().map(|extra| &extra.ty))
+                    });
+                    let inner = if let Kind::Map(values) = &ty.kind { Some(&**values) } else { field };
+                    inner.into_iter().for_each(|inner| self.examine(document, &member.value, inner, depth));
+                }
+            }
+            "items" | "prefixItems" | "contains" | "unevaluatedItems" => {
+                self.items(ty)
+                    .into_iter()
+                    .for_each(|item| subschemas.iter().for_each(|inner| self.examine(document, inner, item, depth)));
+            }
+            "minProperties" | "maxProperties" | "propertyNames" => self.keep.extend(ty.named()),
+            "const"
+            | "enum"
+            | "uniqueItems"
+            | "patternProperties"
+            | "additionalProperties"
+            | "unevaluatedProperties" => self.keep_whole(ty),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! `contracts.toml`, and finding it and the default source.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use crate::diagnostic::Diagnostic;
+use crate::source::{FileId, Sources, shown};
+
+pub const FILE_NAME: &str = "contracts.toml";
+
+/// The settings of all three entrances.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    pub sources: Vec<PathBuf>,
+    /// Ids and globs. With none, every contract.
+    pub select: Vec<String>,
+    pub ref_roots: Vec<PathBuf>,
+    /// The folder that stands for each URL prefix.
+    pub ref_urls: BTreeMap<String, PathBuf>,
+    pub derives: Vec<String>,
+    pub attributes: Vec<String>,
+    /// The user's type for each format.
+    pub formats: BTreeMap<String, String>,
+    /// The user's type for each definition.
+    pub types: BTreeMap<String, String>,
+    pub keep_unknown_fields: Option<bool>,
+    pub null_as_absent: Option<bool>,
+    pub schemars: Option<bool>,
+
+    // The command reads these. A user's build does not compile the code that would.
+    wire: IgnoredAny,
+    lint: IgnoredAny,
+    waivers: IgnoredAny,
+    package: IgnoredAny,
+}
+
+impl Settings {
+    /// These settings over those of the nearest `contracts.toml`, and that file.
+    pub(crate) fn complete(
+        mut self,
+        start: &Path,
+        sources: &mut Sources,
+    ) -> Result<(Self, Option<FileId>), Diagnostic> {
+        let found = project_folders(start).find(|folder| folder.join(FILE_NAME).is_file());
+        let file = found.map(|folder| sources.read(folder.join(FILE_NAME))).transpose()?;
+        let mut stored: Self = file.map(|file| parse(sources, file)).transpose()?.unwrap_or_default();
+        self.anchor_paths(start);
+        stored.anchor_paths(found.unwrap_or(start));
+
+        // A list of what to read replaces the file's; the others add to it.
+        for (given, stored) in [(&mut self.derives, stored.derives), (&mut self.attributes, stored.attributes)] {
+            given.splice(..0, stored);
+        }
+        self.ref_roots.extend(stored.ref_roots);
+        let mut settings = Self {
+            sources: if self.sources.is_empty() { stored.sources } else { self.sources },
+            select: if self.select.is_empty() { stored.select } else { self.select },
+            ref_urls: stored.ref_urls.into_iter().chain(self.ref_urls).collect(),
+            formats: stored.formats.into_iter().chain(self.formats).collect(),
+            types: stored.types.into_iter().chain(self.types).collect(),
+            keep_unknown_fields: self.keep_unknown_fields.or(stored.keep_unknown_fields),
+            null_as_absent: self.null_as_absent.or(stored.null_as_absent),
+            schemars: self.schemars.or(stored.schemars),
+            ..self
+        };
+        if settings.sources.is_empty() {
+            settings.sources.push(default_source(start)?);
+        }
+        Ok((settings, file))
+    }
+
+    fn anchor_paths(&mut self, folder: &Path) {
+        for path in self.sources.iter_mut().chain(&mut self.ref_roots).chain(self.ref_urls.values_mut()) {
+            *path = folder.join(&path);
+        }
+    }
+
+    /// A diagnostic for each piece of Rust in the settings that is not what its key calls for.
+    pub(crate) fn mistakes(&self, sources: &Sources, file: Option<FileId>) -> Vec<Diagnostic> {
+        use syn::parse::Parser;
+        let derives = self.derives.iter().filter(|text| syn::parse_str::<syn::Path>(text).is_err());
+        let attributes = self.attributes.iter().filter(|text| syn::Attribute::parse_outer.parse_str(text).is_err());
+        let types =
+            self.formats.values().chain(self.types.values()).filter(|text| syn::parse_str::<syn::Type>(text).is_err());
+        let wrong = derives
+            .map(|text| (text, "a derive, such as `Eq` or `utoipa::ToSchema`"))
+            .chain(attributes.map(|text| (text, "an attribute, such as `#[ts(export)]`")))
+            .chain(types.map(|text| (text, "a type, such as `rust_decimal::Decimal`")));
+        let report = |(text, expected): (&String, &str)| {
+            let error = Diagnostic::error(format!("the setting `{text}` is not {expected}"));
+            let span =
+                file.and_then(|file| sources.file(file).text.find(text).map(|at| file.span(at..at + text.len())));
+            span.into_iter().fold(error, Diagnostic::at)
+        };
+        wrong.map(report).collect()
+    }
+}
+
+/// Reads a settings file into `T`, pointing at the place of a mistake.
+pub fn parse<T: DeserializeOwned>(sources: &Sources, file: FileId) -> Result<T, Diagnostic> {
+    toml::from_str(&sources.file(file).text).map_err(|error| {
+        let span = file.span(error.span().unwrap_or_default());
+        match error.message().strip_prefix("unknown field ").and_then(|rest| rest.split_once(", expected ")) {
+            Some((key, known)) => Diagnostic::error(format!("unknown setting {key}"))
+                .at(span)
+                .suggest(key.trim_matches('`'), known.split('`').skip(1).step_by(2))
+                .help(format!("expected {known}")),
+            None => Diagnostic::error(format!("`{FILE_NAME}` is not valid")).label(span, error.message()),
+        }
+    })
+}
+
+fn default_source(start: &Path) -> Result<PathBuf, Diagnostic> {
+    project_folders(start).map(|folder| folder.join("contracts")).find(|folder| folder.is_dir()).ok_or_else(|| {
+        Diagnostic::error(format!("there is no `contracts` folder in `{}` or above it", shown(start)))
+            .help(format!("create `contracts/events/`, or name the folder under `sources` in `{FILE_NAME}`"))
+    })
+}
+
+/// `start` and the folders above it, up to the root of its workspace or repository.
+pub(crate) fn project_folders(start: &Path) -> impl Iterator<Item = &Path> {
+    let is_root = |folder: &Path| {
+        let manifest = std::fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
+        folder.join(".git").exists() || manifest.lines().any(|line| line.trim_start().starts_with("[workspace"))
+    };
+    std::iter::successors(Some(start), move |folder| folder.parent().filter(|_| !is_root(folder)))
+}

@@ -1,0 +1,129 @@
+//! Why a value breaks its contract.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display};
+
+/// A value that breaks its contract, on read or on write.
+///
+/// It never quotes the message's values, so it is safe in logs and dead-letter headers.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(Box<Detail>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Detail {
+    contract: Option<&'static str>,
+    pointer: String,
+    rule: Cow<'static, str>,
+    expected: String,
+    found_null: bool,
+}
+
+const SYNTAX: &str = "syntax";
+
+impl Error {
+    /// The id of the contract that was broken, where one was selected.
+    pub fn contract(&self) -> Option<&'static str> {
+        self.0.contract
+    }
+
+    /// The JSON Pointer to the value at fault. It is empty for the whole message.
+    pub fn pointer(&self) -> &str {
+        &self.0.pointer
+    }
+
+    /// The rule that was broken: a JSON Schema keyword, `syntax` or `repeatedKey`.
+    pub fn rule(&self) -> &str {
+        &self.0.rule
+    }
+
+    /// What the rule asks for, in words.
+    pub fn expected(&self) -> &str {
+        &self.0.expected
+    }
+
+    #[cold]
+    pub(crate) fn new(rule: impl Into<Cow<'static, str>>, expected: impl Display) -> Self {
+        Self(Box::new(Detail {
+            contract: None,
+            pointer: String::new(),
+            rule: rule.into(),
+            expected: expected.to_string(),
+            found_null: false,
+        }))
+    }
+
+    #[cold]
+    pub(crate) fn wrong_type(expected: impl Display, found_null: bool) -> Self {
+        let mut error = Self::new("type", expected);
+        error.0.found_null = found_null;
+        error
+    }
+
+    #[cold]
+    pub(crate) fn missing(key: &str) -> Self {
+        Self::new("required", "this field to be present").under(key)
+    }
+
+    #[cold]
+    pub(crate) fn repeated(key: &str) -> Self {
+        Self::new("repeatedKey", "this key only once").under(key)
+    }
+
+    #[cold]
+    pub(crate) fn syntax(cause: impl Display) -> Self {
+        Self::new(SYNTAX, format_args!("well-formed JSON ({cause})"))
+    }
+
+    pub(crate) fn is_syntax(&self) -> bool {
+        self.0.rule == SYNTAX
+    }
+
+    /// Moves the error one level down, under a key or an index.
+    #[cold]
+    pub(crate) fn under(self, step: impl Display) -> Self {
+        let step = step.to_string().replace('~', "~0").replace('/', "~1");
+        self.within(&format!("/{step}"))
+    }
+
+    #[cold]
+    pub(crate) fn within(mut self, pointer: &str) -> Self {
+        self.0.pointer.insert_str(0, pointer);
+        self
+    }
+
+    /// Like [`Self::under`] for a declared field, where a `null` has a known remedy.
+    #[cold]
+    pub(crate) fn under_field(mut self, name: &str) -> Self {
+        if self.0.found_null && self.0.pointer.is_empty() {
+            self.0.expected += ", not null (the setting `null-as-absent` reads null as a missing field)";
+        }
+        self.under(name)
+    }
+
+    #[cold]
+    pub(crate) fn in_contract(mut self, id: &'static str) -> Self {
+        self.0.contract = Some(id);
+        self
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(contract) = self.contract() {
+            write!(f, "{contract}: ")?;
+        }
+        if !self.pointer().is_empty() {
+            // A map's keys come from the message and must not forge a log line.
+            write!(f, "{}: ", self.pointer().escape_debug())?;
+        }
+        write!(f, "expected {} [{}]", self.expected(), self.rule())
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Error({self})")
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,60 @@
+//! What the types generated from event contracts need at run time.
+//!
+//! Generate types with the `contracts!` macro, from `build.rs` with `event-contracts-codegen` and
+//! [`include_contracts!`], or with the `contracts` command. Each event then implements
+//! [`Contract`]: it reads later minor versions, refuses invalid messages with an [`Error`] that
+//! names the place and the rule, and writes back what it read.
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `macros` (default) | `contracts!` |
+//! | `full-validation` | Checks for `if`, `not`, `contains` and the like, through the jsonschema crate |
+//! | `schemars` | What the `schemars` setting needs |
+#![warn(missing_docs)]
+
+mod contract;
+mod currency;
+mod error;
+#[doc(hidden)]
+pub mod generated;
+mod money;
+#[allow(missing_docs, reason = "public only for generated code")]
+mod read;
+#[allow(missing_docs, reason = "public only for generated code")]
+mod rules;
+mod timestamp;
+mod unknown;
+#[allow(missing_docs, reason = "public only for generated code")]
+mod write;
+
+pub use contract::{Contract, ContractInfo, Version};
+pub use currency::Currency;
+pub use error::Error;
+#[cfg(feature = "macros")]
+pub use event_contracts_macros::contracts;
+pub use jiff::{self, civil::Date};
+pub use money::{Money, MoneyError};
+#[cfg(feature = "schemars")]
+pub use schemars;
+pub use serde;
+pub use serde_json::{self, Value};
+pub use timestamp::Timestamp;
+pub use unknown::{UnknownFields, UnknownVariant, Unlisted};
+pub use uuid::{self, Uuid};
+
+/// A JSON object whose keys are data.
+pub type Map<T> = std::collections::BTreeMap<String, T>;
+
+/// Includes the types that `event_contracts_codegen::Builder::generate` wrote in `build.rs`.
+#[macro_export]
+macro_rules! include_contracts {
+    () => {
+        ::core::include!(::core::concat!(
+            ::core::env!(
+                "OUT_DIR",
+                "`include_contracts!` needs a build.rs that calls `event_contracts_codegen::Builder::generate`"
+            ),
+            "/event_contracts.rs"
+        ));
+    };
+}

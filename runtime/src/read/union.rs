@@ -1,0 +1,195 @@
+//! Choosing the variant of a union: by JSON type, then by tag, then by best fit.
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use super::buffer::{Replay, hold};
+use super::{Decode, Input, Members, Place, Token, incomplete, slot};
+use crate::rules::{self, Kind, Literal, Rules, Subject, kind_names};
+use crate::{Error, UnknownVariant, Value};
+
+/// The wire form of an enum with data.
+pub struct Union {
+    pub variants: &'static [Variant],
+    /// The key that selects among the object variants.
+    pub tag: Option<&'static str>,
+    /// Whether an unknown tag selects one more variant, after those listed.
+    pub open: bool,
+    /// Whether a value that fits two variants equally well is an error: they are different messages.
+    pub exclusive: bool,
+}
+
+pub struct Variant {
+    /// `None` takes any JSON type.
+    pub kind: Option<Kind>,
+    pub tags: &'static [Literal],
+    pub rules: Rules,
+}
+
+/// Reads the variant at an index. Where it is called again, the last success counts.
+type ReadVariant<'r> = &'r mut dyn FnMut(usize, Input<'_>) -> Result<(), Error>;
+type Constructor<T> = fn(Input<'_>) -> Result<T, Error>;
+
+impl Union {
+    pub fn decode<T>(&'static self, input: Input<'_>, constructors: &[Constructor<T>]) -> Result<T, Error> {
+        let mut value = None;
+        self.read(input, &mut |at, input| {
+            value = Some(constructors.get(at).ok_or_else(incomplete)?(input)?);
+            Ok(())
+        })?;
+        value.ok_or_else(incomplete)
+    }
+
+    /// Keeps an object with an unknown tag, once it has passed as the part that all variants share.
+    pub fn unknown<Common: Decode>(&self, input: Input<'_>) -> Result<UnknownVariant, Error> {
+        let place = input.place;
+        let mut object = Value::Null;
+        input.with_value(|value| place.feed_value(value, &mut None::<Common>).map(|()| object.clone_from(value)))?;
+        Ok(UnknownVariant { tag_key: self.tag.unwrap_or_default(), object })
+    }
+
+    pub fn read(&'static self, input: Input<'_>, read: ReadVariant<'_>) -> Result<(), Error> {
+        let (kind, place) = (input.kind(), input.place);
+        let mut candidates = self.candidates(kind);
+        match (self.tag, candidates.next(), candidates.next()) {
+            (_, None, _) => {
+                let kinds = self.variants.iter().filter_map(|variant| variant.kind);
+                Err(input.wrong_type(&kind_names(kinds)))
+            }
+            (Some(tag), ..) if kind == Kind::Object => match input.token {
+                Token::Object(members) => self.read_tagged_stream(tag, members, place, read),
+                _ => input.with_value(|object| match object.get(tag) {
+                    Some(value) => self.read_value(self.tagged(tag, value, place)?, object, place, read),
+                    None => self.read_untagged(tag, object, place, read),
+                }),
+            },
+            (_, Some(only), None) => self.read_variant(only, input, read),
+            _ => input.with_value(|value| self.read_best_fit(value, place, read)),
+        }
+    }
+
+    fn candidates(&self, kind: Kind) -> impl Iterator<Item = usize> {
+        (0..self.variants.len()).filter(move |&at| self.variants[at].kind.is_none_or(|own| own == kind))
+    }
+
+    fn read_variant(&self, at: usize, input: Input<'_>, read: ReadVariant<'_>) -> Result<(), Error> {
+        let rules = self.variants.get(at).map_or(&[][..], |variant| variant.rules);
+        input.under(rules, &mut slot(|input| read(at, input)))
+    }
+
+    fn read_value(&self, at: usize, value: &Value, place: Place<'_>, read: ReadVariant<'_>) -> Result<(), Error> {
+        self.read_variant(at, Input { token: Token::Ready(Subject::of(value)), place }, read)
+    }
+
+    fn tagged(&self, tag: &str, value: &Value, place: Place<'_>) -> Result<usize, Error> {
+        let subject = Subject::of(value);
+        let known = self.variants.iter().position(|variant| variant.tags.iter().any(|tag| tag.matches(subject)));
+        let tags = || self.variants.iter().flat_map(|variant| variant.tags);
+        match known {
+            Some(at) => Ok(at),
+            None if self.open && tags().any(|tag| tag.kind() == subject.kind()) => {
+                place.note_surprise();
+                Ok(self.variants.len())
+            }
+            None => Err(rules::not_one_of(&tags().collect::<Vec<_>>()).under(tag)),
+        }
+    }
+
+    /// Holds only the members before the tag; the rest streams into the variant.
+    fn read_tagged_stream(
+        &'static self,
+        tag: &str,
+        members: &mut dyn Members<'_>,
+        place: Place<'_>,
+        read: ReadVariant<'_>,
+    ) -> Result<(), Error> {
+        let mut before = SmallVec::<[(Cow<'_, str>, Value); 2]>::new();
+        while let Some(key) = members.key()? {
+            let value = hold(&key, members, place)?;
+            let variant = (key == tag).then(|| self.tagged(tag, &value, place)).transpose()?;
+            before.push((key, value));
+            if let Some(at) = variant {
+                let held = before.iter().map(|(key, value)| (&**key, value));
+                let token = Token::Object(&mut Replay { held, value: None, rest: Some(members) });
+                return self.read_variant(at, Input { token, place }, read);
+            }
+        }
+        let held = before.iter().map(|(key, value)| (&**key, value));
+        let token = Token::Object(&mut Replay { held, value: None, rest: None });
+        Input { token, place }.with_value(|object| self.read_untagged(tag, object, place, read))
+    }
+
+    /// A contract may leave the tag optional.
+    fn read_untagged(
+        &'static self,
+        tag: &str,
+        object: &Value,
+        place: Place<'_>,
+        read: ReadVariant<'_>,
+    ) -> Result<(), Error> {
+        self.read_best_fit(object, place, read).map_err(|_| Error::missing(tag))
+    }
+
+    fn read_best_fit(&'static self, value: &Value, place: Place<'_>, read: ReadVariant<'_>) -> Result<(), Error> {
+        let reading = place.reading;
+        // Only arrays and objects nest, and only they are lent at a fixed address.
+        let key = (value.is_array() || value.is_object())
+            .then(|| (std::ptr::from_ref(value).addr(), std::ptr::from_ref(self).addr()));
+        let known = key.and_then(|key| reading.choices.borrow().get(&key).cloned());
+        if let Some(choice) = known {
+            return self.read_value(choice?, value, place, read);
+        }
+        reading.trials.set(reading.trials.get() + 1);
+        let choice = self.try_variants(value, place, read);
+        reading.trials.set(reading.trials.get() - 1);
+        if reading.trials.get() == 0 {
+            reading.choices.borrow_mut().clear();
+        } else if let Some(key) = key {
+            reading.choices.borrow_mut().insert(key, choice.clone());
+        }
+        choice.map(drop)
+    }
+
+    /// Leaves the variant that understands most of `value` as the last one read.
+    fn try_variants(&self, value: &Value, place: Place<'_>, read: ReadVariant<'_>) -> Result<usize, Error> {
+        let surprises = &place.reading.surprises;
+        let before = surprises.get();
+        let (mut fits, mut errors) = (SmallVec::<[_; 4]>::new(), Vec::new());
+        for at in self.candidates(Subject::of(value).kind()) {
+            // A free-form variant understands nothing, but is better than dropping fields.
+            surprises.set(usize::from(self.variants[at].kind.is_none()));
+            match self.read_value(at, value, place, read) {
+                Ok(()) => fits.push((surprises.get(), at)),
+                Err(error) => errors.push(error),
+            }
+            if !self.exclusive && matches!(fits.last(), Some((0, _))) {
+                break;
+            }
+        }
+        let Some(&(fewest, best)) = fits.iter().min() else {
+            return Err(closest(errors));
+        };
+        if self.exclusive && fits.iter().any(|&(surprises, at)| surprises == fewest && at != best) {
+            return Err(Error::new("oneOf", "a payload that only one of the messages fits"));
+        }
+        if fits.last() != Some(&(fewest, best)) {
+            self.read_value(best, value, place, read)?;
+        }
+        surprises.set(before.wrapping_add(fewest));
+        Ok(best)
+    }
+}
+
+/// The error of the variant that got furthest, or a summary where several got as far.
+#[cold]
+fn closest(mut errors: Vec<Error>) -> Error {
+    let progress = |error: &Error| (error.pointer().matches('/').count(), error.rule() != "required");
+    let furthest = errors.iter().map(progress).max();
+    errors.retain(|error| Some(progress(error)) == furthest);
+    errors.dedup();
+    match (errors.len(), furthest) {
+        (1, _) | (_, Some((2.., _))) => errors.swap_remove(0),
+        _ => Error::new("anyOf", format_args!("a value that fits one of the variants ({})", rules::either(&errors))),
+    }
+}

@@ -1,0 +1,63 @@
+//! Matching a contract's patterns, in time linear in the text.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use regex_lite::Regex;
+
+/// A pattern, as the generator compiled it.
+pub struct Pattern {
+    source: &'static str,
+    /// The same language in regex-lite's syntax, for text that the automaton does not cover.
+    translated: &'static str,
+    regex: OnceLock<Option<Regex>>,
+    /// The column of each ASCII byte. Empty where the automaton would be too large.
+    columns: &'static [u8],
+    /// A row for each state: whether the text may end here, then the next state for each column.
+    rows: &'static [u8],
+    width: usize,
+}
+
+/// State 0 has failed and state 1 has matched, whatever follows.
+const START: usize = 2;
+
+impl Pattern {
+    pub const fn new(source: &'static str, translated: &'static str) -> Self {
+        Self::with_automaton(source, translated, &[], 0, &[])
+    }
+
+    pub const fn with_automaton(
+        source: &'static str,
+        translated: &'static str,
+        columns: &'static [u8],
+        width: usize,
+        rows: &'static [u8],
+    ) -> Self {
+        Self { source, translated, regex: OnceLock::new(), columns, rows, width }
+    }
+
+    pub(crate) fn is_match(&self, text: &str) -> bool {
+        self.run_automaton(text).unwrap_or_else(|| {
+            let regex = self.regex.get_or_init(|| Regex::new(self.translated).ok());
+            regex.as_ref().is_some_and(|regex| regex.is_match(text))
+        })
+    }
+
+    fn run_automaton(&self, text: &str) -> Option<bool> {
+        let mut state = START;
+        for byte in text.bytes() {
+            let column = *self.columns.get(usize::from(byte))?;
+            state = usize::from(*self.rows.get(state * self.width + usize::from(column))?);
+            if state < START {
+                break;
+            }
+        }
+        Some(*self.rows.get(state * self.width)? == 1)
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.source)
+    }
+}

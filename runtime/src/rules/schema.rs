@@ -1,0 +1,61 @@
+//! The keywords that types cannot express, checked by the jsonschema crate.
+
+use crate::{Error, Value};
+
+/// A JSON Schema 2020-12 document, compiled on first use.
+pub struct Schema {
+    #[cfg(feature = "full-validation")]
+    json: &'static str,
+    #[cfg(feature = "full-validation")]
+    validator: std::sync::OnceLock<Result<jsonschema::Validator, Error>>,
+}
+
+#[cfg(feature = "full-validation")]
+impl Schema {
+    pub const fn new(json: &'static str) -> Self {
+        Self { json, validator: std::sync::OnceLock::new() }
+    }
+
+    pub(crate) fn check(&self, value: &Value) -> Result<(), Error> {
+        let validator = self.validator.get_or_init(|| self.compile()).as_ref().map_err(Error::clone)?;
+        if validator.is_valid(value) {
+            return Ok(());
+        }
+        // The crate's own messages quote the value.
+        validator.validate(value).map_err(|error| {
+            let cause = match error.kind() {
+                jsonschema::error::ValidationErrorKind::Required { property: Value::String(key) } => {
+                    Error::missing(key)
+                }
+                kind => Error::new(
+                    kind.keyword().to_owned(),
+                    format_args!("a value that satisfies the schema's `{}`", kind.keyword()),
+                ),
+            };
+            cause.within(error.instance_path().as_str())
+        })
+    }
+
+    fn compile(&self) -> Result<jsonschema::Validator, Error> {
+        use super::Format;
+        jsonschema::draft202012::options()
+            .should_validate_formats(true)
+            .with_format("uuid", |text: &str| Format::Uuid.check(text).is_ok())
+            .with_format("date-time", |text: &str| Format::DateTime.check(text).is_ok())
+            .with_format("date", |text: &str| Format::Date.check(text).is_ok())
+            .build(&serde_json::from_str(self.json).map_err(Error::syntax)?)
+            .map_err(|cause| Error::new("schema", format_args!("a contract that compiles ({cause})")))
+    }
+}
+
+/// Lets generated code get as far as the one compile error that names the feature.
+#[cfg(not(feature = "full-validation"))]
+impl Schema {
+    pub const fn new(_json: &'static str) -> Self {
+        Self {}
+    }
+
+    pub(crate) fn check(&self, _value: &Value) -> Result<(), Error> {
+        Err(Error::new("schema", "the feature `full-validation` of event-contracts"))
+    }
+}

@@ -1,0 +1,76 @@
+//! What a later version of a contract sent that this one does not declare.
+//!
+//! These values come only from reading a message, so a typo cannot be published. A later version
+//! may have marked them sensitive, so `Debug` shows the names of unknown fields and not their values.
+
+use std::fmt;
+use std::ops::Deref;
+
+use serde::Serialize;
+
+use crate::{Map, Value};
+
+/// An enum value that this version of the contract does not list.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(transparent)]
+pub struct Unlisted<T = String>(pub(crate) T);
+
+impl<T> Deref for Unlisted<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: fmt::Display> fmt::Display for Unlisted<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// An object whose tag this version of the contract does not list, kept whole.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+#[serde(transparent)]
+pub struct UnknownVariant {
+    #[serde(skip)]
+    pub(crate) tag_key: &'static str,
+    pub(crate) object: Value,
+}
+
+impl UnknownVariant {
+    /// The value of the tag.
+    pub fn tag(&self) -> &Value {
+        &self.object[self.tag_key]
+    }
+
+    /// The whole object, tag included.
+    pub fn as_value(&self) -> &Value {
+        &self.object
+    }
+}
+
+impl fmt::Debug for UnknownVariant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{{ {}: {}, .. }}", self.tag_key, self.tag())
+    }
+}
+
+/// The fields of an object that its contract does not declare. They are written back as they came.
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(transparent)]
+pub struct UnknownFields(pub(crate) Map<Value>);
+
+impl Deref for UnknownFields {
+    type Target = Map<Value>;
+
+    fn deref(&self) -> &Map<Value> {
+        &self.0
+    }
+}
+
+impl fmt::Debug for UnknownFields {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.0.keys()).finish()
+    }
+}
