@@ -15,6 +15,7 @@ use crate::settings::Settings;
 #[must_use]
 pub struct Builder {
     settings: Settings,
+    output: Option<String>,
 }
 
 impl Builder {
@@ -89,6 +90,12 @@ impl Builder {
         self
     }
 
+    /// Names the output, for a crate that generates several: `include_contracts!("name")` includes it.
+    pub fn output(mut self, name: impl Into<String>) -> Self {
+        self.output = Some(name.into());
+        self
+    }
+
     /// Writes the code that `event_contracts::include_contracts!()` includes, and tells Cargo what to watch.
     pub fn generate(self) -> Result<(), Error> {
         let from_cargo = |name| {
@@ -96,7 +103,7 @@ impl Builder {
                 || Diagnostic::error(format!("`{name}` is not set")).help("call `generate` from a build script");
             std::env::var_os(name).map(PathBuf::from).ok_or_else(missing)
         };
-        let out = from_cargo("OUT_DIR")?.join("event_contracts.rs");
+        let out = from_cargo("OUT_DIR")?.join(format!("{}.rs", self.output.as_deref().unwrap_or("event_contracts")));
         let mut project = Project::load(self.settings, &from_cargo("CARGO_MANIFEST_DIR")?)?;
         let names = project.names(Layout::Tree)?;
         let source = project.emit(&names)?.to_source();

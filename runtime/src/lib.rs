@@ -46,15 +46,19 @@ pub use uuid::{self, Uuid};
 pub type Map<T> = std::collections::BTreeMap<String, T>;
 
 /// Includes the types that `event_contracts_codegen::Builder::generate` wrote in `build.rs`.
+///
+/// Give it a name where the builder was given one with `output`.
 #[macro_export]
 macro_rules! include_contracts {
     () => {
+        $crate::include_contracts!("event_contracts");
+    };
+    ($name:literal) => {
         ::core::include!(::core::concat!(
-            ::core::env!(
-                "OUT_DIR",
-                "`include_contracts!` needs a build.rs that calls `event_contracts_codegen::Builder::generate`"
-            ),
-            "/event_contracts.rs"
+            ::core::env!("OUT_DIR", "`include_contracts!` needs a build.rs that calls `Builder::generate`"),
+            "/",
+            $name,
+            ".rs"
         ));
     };
 }

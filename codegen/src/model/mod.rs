@@ -283,7 +283,7 @@ impl Model {
         DefId(self.definitions.len() - 1)
     }
 
-    fn ids(&self) -> impl Iterator<Item = DefId> + use<> {
+    pub fn ids(&self) -> impl Iterator<Item = DefId> + use<> {
         (0..self.definitions.len()).map(DefId)
     }
 }

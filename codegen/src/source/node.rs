@@ -21,7 +21,7 @@ pub struct Data {
     pub json: Json,
     parent: OnceCell<(Weak<Data>, usize)>,
     /// The keys of a large object.
-    index: OnceCell<Box<HashMap<String, usize>>>,
+    index: OnceCell<HashMap<String, usize>>,
 }
 
 #[derive(Clone)]
@@ -105,7 +105,7 @@ impl Node {
         let members = self.members();
         if members.len() > SCANNED {
             let keys = || members.iter().enumerate().rev().map(|(at, member)| (member.key.clone(), at));
-            return members.get(*self.index.get_or_init(|| Box::new(keys().collect())).get(key)?);
+            return members.get(*self.index.get_or_init(|| keys().collect()).get(key)?);
         }
         // A plain loop: build scripts run unoptimised, and this is their hottest code.
         let mut rest = members;

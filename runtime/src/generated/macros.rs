@@ -181,7 +181,7 @@ macro_rules! __union {
                 fn decode(input: $crate::generated::Input<'_>) -> ::core::result::Result<Self, $crate::Error> {
                     UNION.decode(input, &[
                         $(|input| $crate::__decode!($($via)?; input).map(Self::$variant),)*
-                        $(|input| UNION.unknown::<$common>(input).map(Self::$other),)?
+                        $(|input| UNION.unknown(input, &mut None::<$common>).map(Self::$other),)?
                     ])
                 }
             }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use smallvec::SmallVec;
 
 use super::buffer::{Replay, hold};
-use super::{Decode, Input, Members, Place, Token, incomplete, slot};
+use super::{Input, Members, Place, Slot, Token, incomplete, slot};
 use crate::rules::{self, Kind, Literal, Rules, Subject, kind_names};
 use crate::{Error, UnknownVariant, Value};
 
@@ -42,10 +42,10 @@ impl Union {
     }
 
     /// Keeps an object with an unknown tag, once it has passed as the part that all variants share.
-    pub fn unknown<Common: Decode>(&self, input: Input<'_>) -> Result<UnknownVariant, Error> {
+    pub fn unknown(&self, input: Input<'_>, common: &mut dyn Slot) -> Result<UnknownVariant, Error> {
         let place = input.place;
         let mut object = Value::Null;
-        input.with_value(|value| place.feed_value(value, &mut None::<Common>).map(|()| object.clone_from(value)))?;
+        input.with_value(|value| place.feed_value(value, common).map(|()| object.clone_from(value)))?;
         Ok(UnknownVariant { tag_key: self.tag.unwrap_or_default(), object })
     }
 

@@ -48,7 +48,7 @@ impl Reader<'_> {
 
         let file = payload.as_ref().and_then(|payload| self.schema_file(payload));
         let at = match file.as_ref().and_then(|file| self.by_payload.get(file)) {
-            Some(&at) if !message.at("/x-event/name").is_some() => at,
+            Some(&at) if message.at("/x-event/name").is_none() => at,
             _ => self.add(&message, file.map(Schema::new).or(payload), &names),
         };
         let (entry, examples) = (&mut self.entries[at], message.items_of("examples").iter());
@@ -99,7 +99,12 @@ impl Reader<'_> {
         };
         let own_key =
             |reader: &Self, node: &Node| if node.parent().is_none() { file_name(reader, node) } else { node.key() };
-        let key = own_key(self, written).filter(|key| !(self.is_v2 && key == "message"));
+        let is_inline = self.is_v2
+            && written
+                .parent()
+                .and_then(|holder| holder.key())
+                .is_some_and(|key| key == "publish" || key == "subscribe");
+        let key = own_key(self, written).filter(|_| !is_inline);
         // Keys such as `message` and `publish.message` say nothing outside their channel.
         let key = key.map(|key| match key.split_once(".message").map_or(key.as_str(), |(operation, _)| operation) {
             "message" | "publish" | "subscribe" => format!("{channel}-{}", key.replace('.', "-")),

@@ -136,10 +136,8 @@ impl<'a> Reader<'a> {
             let Some(operation) = operation.map(|operation| traits::applied(self.library, &operation, true)) else {
                 continue;
             };
-            let fallback = match operation.str_of("operationId") {
-                Some(id) => format!("{id}-message"),
-                None => format!("{}-{verb}-message", channel.name),
-            };
+            let fallback =
+                operation.str_of("operationId").map_or_else(|| format!("{}-{verb}", channel.name), str::to_owned);
             for message in operation.get("message").map(|message| self.alternatives(message, 0)).unwrap_or_default() {
                 if let Some(at) = self.message(&message, &fallback, &channel.name) {
                     *self.carry(&mut channel, at).direction(is_sent) = true;

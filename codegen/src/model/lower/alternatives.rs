@@ -48,9 +48,9 @@ impl Lowering<'_> {
         let is_object = all.has_any(&["properties"]) || all.nodes().any(|node| node.str_of("type") == Some("object"));
         let mut product = None;
         for at in first..all.parts.len() {
-            for which in 0..UNIONS.len() {
+            for (which, keyword) in UNIONS.into_iter().enumerate() {
                 let owner = all.parts[at].schema.clone();
-                let branches = owner.node.items_of(UNIONS[which]);
+                let branches = owner.node.items_of(keyword);
                 if all.parts[at].unions[which] != Fate::Pending {
                     continue;
                 }

@@ -130,9 +130,8 @@ impl Lowering<'_> {
                 }
             }
             // These depend on all that the schema's other keywords have evaluated.
-            "unevaluatedItems" | "unevaluatedProperties"
-                if !is_true(value) && !(is_false && member.key == "unevaluatedProperties") =>
-            {
+            "unevaluatedProperties" if is_false => return Vec::new(),
+            "unevaluatedItems" | "unevaluatedProperties" if !is_true(value) => {
                 let whole = render::whole(self.library, schema, Reading::Tolerant);
                 return vec![self.residual(member, whole)];
             }

@@ -23,8 +23,11 @@ pub fn find_tag(model: &mut Model, id: DefId) {
     }
 }
 
-/// The tag's key, and the values that select each object variant.
-fn best_tag(model: &Model, union: &Union) -> Option<(String, Vec<(usize, Vec<Value>)>)> {
+/// The values that select each object variant, by its index.
+type Tags = Vec<(usize, Vec<Value>)>;
+
+/// The tag's key and values.
+fn best_tag(model: &Model, union: &Union) -> Option<(String, Tags)> {
     let may_be_object = |at: &usize| model.json_type(&union.variants[*at].ty).is_none_or(|ty| ty == JsonType::Object);
     let objects =
         (0..union.variants.len()).filter(may_be_object).map(|at| Some((at, model.as_struct(&union.variants[at].ty)?)));

@@ -1,0 +1,65 @@
+//! The `contracts` command. It is a library only so that the project's tests can call it.
+#![doc(hidden)]
+
+mod commands;
+mod output;
+pub mod reader;
+mod sources;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::commands::{generate, list};
+use crate::output::{Failure, Verdict};
+
+/// Turns event contracts into versioned Rust types, and stops breaking edits.
+#[derive(Parser)]
+#[command(name = "contracts", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  contracts list
+  contracts generate --out src/contracts.rs
+
+Exit codes: 0 fine, 1 findings, 2 could not run.";
+
+#[derive(Subcommand)]
+enum Command {
+    Generate(generate::Arguments),
+    List(list::Arguments),
+    /// Prints a script that completes this command in a shell
+    #[command(
+        after_help = "Example:\n  contracts completions bash > ~/.local/share/bash-completion/completions/contracts"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+fn run(command: Command) -> Result<Verdict, Failure> {
+    match command {
+        Command::Generate(arguments) => generate::run(arguments),
+        Command::List(arguments) => list::run(arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "contracts", &mut script);
+            output::print(&String::from_utf8_lossy(&script)).map(|()| Verdict::Fine)
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    match run(Arguments::parse().command) {
+        Ok(Verdict::Fine) => ExitCode::SUCCESS,
+        Ok(Verdict::Findings) => ExitCode::from(1),
+        Err(failure) => {
+            output::report(&failure);
+            ExitCode::from(2)
+        }
+    }
+}

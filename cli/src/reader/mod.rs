@@ -1,0 +1,126 @@
+//! The generated readers, without compiling them.
+//!
+//! The model is turned into the tables that generated code has, and the runtime's own code reads
+//! messages against those. So the verdicts, pointers and rules are those of the generated types.
+
+mod tables;
+
+use std::collections::{HashMap, HashSet};
+
+use event_contracts::generated::{self as runtime, Decode, Entries, Input, Slot, slot};
+use event_contracts::{Date, Error, Timestamp, UnknownFields, Uuid, Value};
+use event_contracts_codegen::model::{Body, Contract, DefId, Enum, Format, Kind, Model, Type};
+
+use self::tables::{Table, Tables};
+
+pub struct Reader<'m> {
+    model: &'m Model,
+    tables: HashMap<DefId, Table>,
+}
+
+impl<'m> Reader<'m> {
+    /// The tables are never freed, since the runtime wants them `'static`: make one reader for a model.
+    pub fn new(model: &'m Model) -> Self {
+        Self { model, tables: Tables::of(model) }
+    }
+
+    /// The verdict of `from_json` on the contract's type. The error does not name the contract.
+    pub fn check(&self, contract: &Contract, json: &[u8]) -> Result<(), Error> {
+        let json = if json.is_empty() && contract.entry.payload.is_none() { b"{}" } else { json };
+        runtime::read_into(json, &mut slot(|input| self.read(contract.root, input)))
+    }
+
+    /// Reads one value as a definition, and keeps nothing of it.
+    pub fn read(&self, id: DefId, input: Input<'_>) -> Result<(), Error> {
+        match (&self.model[id].body, self.tables.get(&id)) {
+            (Body::Enum(listed), _) => read_enum(listed, &input),
+            (Body::Newtype(inner), Some(Table::Newtype(rules))) => input.under(rules, &mut self.sink(inner)),
+            (Body::Struct(object), Some(Table::Object(table))) => {
+                let mut fields: Vec<_> = object.fields.iter().map(|field| self.sink(&field.ty)).collect();
+                let mut extra = object.extra.as_ref().map(|extra| self.sink(&extra.ty));
+                let mut unknown = object.keeps_unknown.then(UnknownFields::default);
+                table.read(input, &mut slots(&mut fields), extra.as_mut().map(|extra| extra as _), unknown.as_mut())
+            }
+            (Body::Tuple(tuple), Some(Table::Tuple(table))) => {
+                let mut positions: Vec<_> = tuple.positions.iter().map(|ty| self.sink(ty)).collect();
+                let mut rest = tuple.rest.as_ref().map(|ty| self.sink(ty));
+                table.read(input, &mut slots(&mut positions), rest.as_mut().map(|rest| rest as _))
+            }
+            (Body::Union(union), Some(Table::Union(table))) => {
+                table.read(input, &mut |at, input| match (union.variants.get(at), &union.common) {
+                    (Some(variant), _) => self.sink(&variant.ty).fill(input),
+                    (None, Some(common)) => table.unknown(input, &mut self.sink(common)).map(drop),
+                    (None, None) => table.unknown(input, &mut None::<Value>).map(drop),
+                })
+            }
+            _ => Err(runtime::incomplete()),
+        }
+    }
+
+    fn sink<'a>(&'a self, ty: &'a Type) -> Sink<'a> {
+        Sink { reader: self, ty, keys: None }
+    }
+}
+
+fn slots<'a>(sinks: &'a mut [Sink<'_>]) -> Vec<&'a mut dyn Slot> {
+    sinks.iter_mut().map(|sink| sink as _).collect()
+}
+
+fn read_enum(listed: &Enum, input: &Input<'_>) -> Result<(), Error> {
+    let values = || listed.values.iter().map(|(value, _)| value);
+    let is_listed = if listed.is_text() {
+        let text = input.text()?;
+        values().any(|value| value == text)
+    } else {
+        let number = input.integer()?;
+        values().any(|value| *value == number)
+    };
+    if !is_listed && listed.closed {
+        return Err(runtime::not_one_of(&values().collect::<Vec<_>>()));
+    }
+    if !is_listed {
+        input.unlisted(());
+    }
+    Ok(())
+}
+
+/// Stands where generated code has a field of the type.
+struct Sink<'a> {
+    reader: &'a Reader<'a>,
+    ty: &'a Type,
+    /// The keys so far, where this takes the values of a map.
+    keys: Option<HashSet<String>>,
+}
+
+impl Slot for Sink<'_> {
+    fn fill(&mut self, input: Input<'_>) -> Result<(), Error> {
+        fn read<T: Decode>(input: Input<'_>) -> Result<(), Error> {
+            T::decode(input).map(drop)
+        }
+        match &self.ty.kind {
+            _ if self.ty.nullable && input.is_null() => Ok(()),
+            Kind::Any => read::<Value>(input),
+            Kind::Null => read::<()>(input),
+            Kind::Boolean => read::<bool>(input),
+            Kind::I64 => read::<i64>(input),
+            Kind::U64 => read::<u64>(input),
+            Kind::F64 => read::<f64>(input),
+            Kind::String => input.text().map(drop),
+            Kind::Formatted(Format::Uuid) => read::<Uuid>(input),
+            Kind::Formatted(Format::DateTime) => read::<Timestamp>(input),
+            Kind::Formatted(Format::Date) => read::<Date>(input),
+            Kind::List(item) => input.items(&mut self.reader.sink(item)),
+            Kind::Map(value) => input.entries(&mut self.reader.sink(value)),
+            Kind::Named(id) => self.reader.read(*id, input),
+            // The user's own type cannot be run here, so its schema stands in for it.
+            Kind::Custom(custom) => self.reader.sink(&custom.wire).fill(input),
+        }
+    }
+}
+
+impl Entries for Sink<'_> {
+    fn insert(&mut self, key: &str, input: Input<'_>) -> Result<bool, Error> {
+        self.fill(input)?;
+        Ok(self.keys.get_or_insert_default().insert(key.to_owned()))
+    }
+}

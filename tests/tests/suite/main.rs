@@ -1,0 +1,3 @@
+//! One test binary, since each would have to be linked.
+
+mod support;
