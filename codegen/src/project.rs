@@ -28,6 +28,8 @@ pub struct Failure {
     pub unmatched: Vec<(String, String)>,
     /// The files that were read.
     pub files: Vec<PathBuf>,
+    /// Whether all that is wrong is that the sources hold no contract.
+    pub is_empty: bool,
 }
 
 impl Project {
@@ -48,6 +50,7 @@ impl Project {
         let mut unmatched = Vec::new();
         if !library.report.has_errors() && catalog.entries.is_empty() {
             library.report.push(catalog.nothing_found(&settings));
+            return Err(Failure { is_empty: true, ..failure(&library, Vec::new()) });
         }
         // A broken file may be the reason that an id is missing.
         let is_complete = !library.report.has_errors();
@@ -103,7 +106,7 @@ fn files(library: &Library) -> Vec<PathBuf> {
 }
 
 fn failure(library: &Library, unmatched: Vec<(String, String)>) -> Failure {
-    Failure { error: library.report.to_error(&library.sources), unmatched, files: files(library) }
+    Failure { error: library.report.to_error(&library.sources), unmatched, files: files(library), is_empty: false }
 }
 
 impl From<Failure> for Error {

@@ -5,6 +5,7 @@
 
 mod tables;
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use event_contracts::generated::{self as runtime, Decode, Entries, Input, Slot, slot};
@@ -16,12 +17,20 @@ use self::tables::{Table, Tables};
 pub struct Reader<'m> {
     model: &'m Model,
     tables: HashMap<DefId, Table>,
+    maker: RefCell<Tables>,
 }
 
 impl<'m> Reader<'m> {
     /// The tables are never freed, since the runtime wants them `'static`: make one reader for a model.
     pub fn new(model: &'m Model) -> Self {
-        Self { model, tables: Tables::of(model) }
+        let mut maker = Tables::default();
+        Self { model, tables: maker.of(model), maker: maker.into() }
+    }
+
+    /// The verdict on a value where the contract has `ty`.
+    pub fn check_value(&self, ty: &Type, value: &Value) -> Result<(), Error> {
+        let rules = self.maker.borrow_mut().rules_of(ty);
+        runtime::read_into(value.to_string().as_bytes(), &mut slot(|input| input.under(rules, &mut self.sink(ty))))
     }
 
     /// The verdict of `from_json` on the contract's type. The error does not name the contract.

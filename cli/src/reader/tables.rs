@@ -15,9 +15,11 @@ pub enum Table {
     Newtype(Rules),
 }
 
-pub struct Tables<'m> {
-    model: &'m Model,
+/// Makes tables, compiling each pattern and schema once.
+#[derive(Default)]
+pub struct Tables {
     patterns: HashMap<&'static str, &'static runtime::Pattern>,
+    schemas: HashMap<String, &'static runtime::Schema>,
 }
 
 fn text(text: &str) -> &'static str {
@@ -53,18 +55,17 @@ fn literal(value: &Value) -> Literal {
     }
 }
 
-impl<'m> Tables<'m> {
-    pub fn of(model: &'m Model) -> HashMap<DefId, Table> {
-        let mut tables = Self { model, patterns: HashMap::new() };
-        model.ids().filter_map(|id| Some((id, tables.table(&model[id].body)?))).collect()
+impl Tables {
+    pub fn of(&mut self, model: &Model) -> HashMap<DefId, Table> {
+        model.ids().filter_map(|id| Some((id, self.table(model, &model[id].body)?))).collect()
     }
 
-    fn table(&mut self, body: &Body) -> Option<Table> {
+    fn table(&mut self, model: &Model, body: &Body) -> Option<Table> {
         Some(match body {
             Body::Enum(_) => return None,
             Body::Newtype(inner) => Table::Newtype(self.rules_of(inner)),
             Body::Struct(object) => Table::Object(runtime::Object {
-                fields: list(object.fields.iter().map(|field| self.field(field))),
+                fields: list(object.fields.iter().map(|field| self.field(model, field))),
                 extra: object.extra.as_ref().map(|extra| runtime::Extra {
                     patterns: list(extra.patterns.iter().map(|pattern| self.pattern(pattern))),
                     rules: self.rules_of(&extra.ty),
@@ -78,7 +79,7 @@ impl<'m> Tables<'m> {
             }),
             Body::Union(union) => Table::Union(Box::leak(Box::new(runtime::Union {
                 variants: list(union.variants.iter().map(|variant| runtime::Variant {
-                    kind: self.model.json_type(&variant.ty).map(kind),
+                    kind: model.json_type(&variant.ty).map(kind),
                     tags: list(variant.tags.iter().map(literal)),
                     rules: self.rules_of(&variant.ty),
                 })),
@@ -89,7 +90,7 @@ impl<'m> Tables<'m> {
         })
     }
 
-    fn field(&mut self, field: &Field) -> runtime::Field {
+    fn field(&mut self, model: &Model, field: &Field) -> runtime::Field {
         let new = match field.presence {
             Presence::Required => runtime::Field::required,
             Presence::Optional => runtime::Field::optional,
@@ -97,10 +98,10 @@ impl<'m> Tables<'m> {
         };
         let row = new(text(&field.name), self.rules_of(&field.ty));
         let row = field.filled_default().map_or(row, |default| row.default(text(&default.to_string())));
-        if self.model.null_as_absent && field.refuses_null() { row.null_as_absent() } else { row }
+        if model.null_as_absent && field.refuses_null() { row.null_as_absent() } else { row }
     }
 
-    fn rules_of(&mut self, ty: &Type) -> Rules {
+    pub fn rules_of(&mut self, ty: &Type) -> Rules {
         let each = match &ty.kind {
             Kind::Custom(custom) => return self.rules_of(&custom.wire),
             Kind::List(inner) | Kind::Map(inner) => Some(runtime::Rule::Each(self.rules_of(inner))),
@@ -156,7 +157,10 @@ impl<'m> Tables<'m> {
             Rule::Major(major) => To::Major(*major),
             Rule::Types(types) => To::Types(list(types.iter().copied().map(kind))),
             Rule::AnyOf(choices) => To::AnyOf(list(choices.iter().map(|rules| self.rules(rules)))),
-            Rule::Satisfies(residual) => To::Satisfies(Box::leak(Box::new(runtime::Schema::new(text(&residual.json))))),
+            Rule::Satisfies(residual) => {
+                let compile = || &*Box::leak(Box::new(runtime::Schema::new(text(&residual.json))));
+                To::Satisfies(self.schemas.entry(residual.json.clone()).or_insert_with(compile))
+            }
         }
     }
 }

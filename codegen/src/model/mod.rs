@@ -164,6 +164,8 @@ pub struct Type {
     pub format: Option<String>,
     /// Whether `Debug` must hide the value.
     pub sensitive: bool,
+    /// Its `x-meaning` and `x-unit`, here because items and map values have no [`Notes`].
+    pub meaning: Vec<(&'static str, Value)>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -199,10 +201,8 @@ pub struct Notes {
     pub deprecated: bool,
     pub sensitive: bool,
     pub default: Option<Value>,
-    /// `x-meaning`.
-    pub meaning: Option<Value>,
-    /// `x-unit`.
-    pub unit: Option<Value>,
+    /// Its `x-meaning` and `x-unit`, in that order.
+    pub meaning: Vec<(&'static str, Value)>,
 }
 
 impl Model {
@@ -368,8 +368,8 @@ impl Union {
 }
 
 impl Type {
-    pub fn of(kind: Kind) -> Self {
-        Self { kind, nullable: false, rules: Vec::new(), format: None, sensitive: false }
+    pub const fn of(kind: Kind) -> Self {
+        Self { kind, nullable: false, rules: Vec::new(), format: None, sensitive: false, meaning: Vec::new() }
     }
 
     /// The type that no value has.

@@ -97,10 +97,9 @@ pub fn notes(place: &Node, schemas: &[Node]) -> Notes {
         deprecated: false,
         sensitive: false,
         default: None,
-        meaning: None,
-        unit: None,
+        meaning: Vec::new(),
     };
-    let mut title = None;
+    let (mut title, mut meaning, mut unit) = (None, None, None);
     for Member { key, value, .. } in schemas.iter().rev().flat_map(Node::members) {
         match key.as_str() {
             "description" => notes.description = value.as_str().map(str::to_owned),
@@ -110,11 +109,12 @@ pub fn notes(place: &Node, schemas: &[Node]) -> Notes {
             "x-sensitive" | "writeOnly" => notes.sensitive |= value.as_bool() != Some(false),
             "format" => notes.sensitive |= value.as_str() == Some("password"),
             "default" => notes.default = Some(value.to_value()),
-            "x-meaning" => notes.meaning = Some(value.to_value()),
-            "x-unit" => notes.unit = Some(value.to_value()),
+            "x-meaning" => meaning = Some(("x-meaning", value.to_value())),
+            "x-unit" => unit = Some(("x-unit", value.to_value())),
             _ => {}
         }
     }
+    notes.meaning.extend(meaning.into_iter().chain(unit));
     notes.description = notes.description.or(title.map(str::to_owned));
     notes
 }

@@ -172,6 +172,9 @@ impl Lowering<'_> {
         let mut ty = self.lower_conjunction(&all);
         ty = self.customised(ty, &all);
         ty.sensitive |= notes.sensitive;
+        if !notes.meaning.is_empty() {
+            ty.meaning.clone_from(&notes.meaning);
+        }
         (ty, notes)
     }
 

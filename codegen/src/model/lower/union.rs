@@ -108,7 +108,10 @@ impl Lowering<'_> {
             let notes = own_notes(all).unwrap_or_else(|| super::conjunction::notes(&all.place, &[]));
             let ty = match all.branches.is_empty() {
                 true => ty,
-                false => Type { sensitive: all.notes().sensitive, ..self.customised_branch(ty, all) },
+                false => {
+                    let Notes { sensitive, meaning, .. } = all.notes();
+                    Type { sensitive, meaning, ..self.customised_branch(ty, all) }
+                }
             };
             gathered.add(Variant { ty, tags: Vec::new(), branches: all.branches.clone(), notes });
         }
@@ -199,6 +202,7 @@ impl Gathered {
             return self.variants.push(variant);
         };
         known.sensitive |= variant.ty.sensitive;
+        known.meaning.extend(variant.ty.meaning);
         known.format = known.format.take().filter(|format| Some(format) == variant.ty.format.as_ref());
         match &mut known.rules[..] {
             rules if *rules == variant.ty.rules => {}
