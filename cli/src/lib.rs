@@ -5,6 +5,7 @@ mod commands;
 mod output;
 pub mod reader;
 mod sources;
+pub mod wire;
 
 use std::process::ExitCode;
 

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use crate::read::{self, Decode};
 use crate::write::{self, Check};
-use crate::{Error, Value};
+use crate::{Error, wire};
 
 /// The root type of one major version of an event. Only generated code implements it.
 pub trait Contract: Serialize + DeserializeOwned + Decode + Check {
@@ -39,12 +39,7 @@ pub trait Contract: Serialize + DeserializeOwned + Decode + Check {
     /// `None` if the contract has no key, or the payload lacks it or is invalid.
     fn partition_key(&self) -> Option<String> {
         let pointer = Self::INFO.partition_key?;
-        let payload: Value = read::from_json(&self.to_json().ok()?).ok()?;
-        match payload.pointer(pointer)? {
-            Value::Null => None,
-            Value::String(text) => Some(text.clone()),
-            other => Some(other.to_string()),
-        }
+        wire::text_at(&self.to_json().ok()?, pointer)
     }
 }
 
@@ -68,6 +63,8 @@ pub struct ContractInfo {
     pub type_field: Option<(&'static str, &'static str)>,
     /// A JSON Pointer to the version inside the payload.
     pub version_field: Option<&'static str>,
+    /// A JSON Pointer to the message's id, where the payload holds its own envelope.
+    pub id_field: Option<&'static str>,
     /// False for an AsyncAPI message without a payload, whose body may be empty.
     pub has_payload: bool,
 }
@@ -85,6 +82,7 @@ impl ContractInfo {
             partition_key: None,
             type_field: None,
             version_field: None,
+            id_field: None,
             has_payload: true,
         }
     }
@@ -107,6 +105,10 @@ impl ContractInfo {
 
     pub const fn version_field(self, pointer: &'static str) -> Self {
         Self { version_field: Some(pointer), ..self }
+    }
+
+    pub const fn id_field(self, pointer: &'static str) -> Self {
+        Self { id_field: Some(pointer), ..self }
     }
 
     pub const fn without_payload(self) -> Self {

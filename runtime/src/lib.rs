@@ -3,7 +3,8 @@
 //! Generate types with the `contracts!` macro, from `build.rs` with `event-contracts-codegen` and
 //! [`include_contracts!`], or with the `contracts` command. Each event then implements
 //! [`Contract`]: it reads later minor versions, refuses invalid messages with an [`Error`] that
-//! names the place and the rule, and writes back what it read.
+//! names the place and the rule, and writes back what it read. [`wire`] turns messages into broker
+//! records and back.
 //!
 //! | Feature | Gives |
 //! |---|---|
@@ -24,6 +25,7 @@ mod read;
 mod rules;
 mod timestamp;
 mod unknown;
+pub mod wire;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod write;
 

@@ -52,13 +52,16 @@ pub fn to_json<T: Check + Serialize>(value: &T) -> Result<Vec<u8>, Error> {
 }
 
 pub(crate) fn write_json<T: Serialize>(value: &T) -> Result<Vec<u8>, Error> {
+    let mut json = Vec::with_capacity(1024);
+    append_json(&mut json, value).map(|()| json)
+}
+
+pub(crate) fn append_json<T: Serialize>(json: &mut Vec<u8>, value: &T) -> Result<(), Error> {
     // Only serde_json can write the numbers of its `arbitrary_precision` feature.
     if ARBITRARY_PRECISION {
-        return serde_json::to_vec(value).map_err(Error::syntax);
+        return serde_json::to_writer(json, value).map_err(Error::syntax);
     }
-    let mut json = Vec::with_capacity(1024);
-    jiter::serde::write_to_vec(&mut json, value).map_err(Error::syntax)?;
-    Ok(json)
+    jiter::serde::write_to_vec(json, value).map_err(Error::syntax)
 }
 
 /// Checks the rules that look at an array or object as a whole, on its wire form.

@@ -30,6 +30,8 @@ impl Marker {
 pub struct Markers {
     pub event_type: Option<Marker>,
     pub version: Option<Marker>,
+    /// The message's own id.
+    pub id: Option<Marker>,
 }
 
 /// Letters and digits only, in lower case.
@@ -63,17 +65,38 @@ impl Markers {
                 versions.push(((!is_version, path.len(), rank), marker));
             }
         };
-        for (key, schema) in properties(library, root) {
+        let outer = properties(library, root);
+        let mut id = id_key(None, &outer);
+        for (key, schema) in outer {
             consider(library, &[&key], &schema);
-            for (inner_key, inner) in properties(library, &schema) {
+            let fields = properties(library, &schema);
+            id = id.or_else(|| id_key(Some(&key), &fields));
+            for (inner_key, inner) in fields {
                 consider(library, &[&key, &inner_key], &inner);
             }
         }
         let best = |found: Vec<((bool, usize, usize), Marker)>| {
             found.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, marker)| marker)
         };
-        Self { event_type: best(types), version: best(versions) }
+        Self { event_type: best(types), version: best(versions), id }
     }
+}
+
+/// Only an id that is plainly the message's. Deduplicating by that of a concert or a chat message would lose events.
+fn id_key(holder: Option<&String>, fields: &[(String, Schema)]) -> Option<Marker> {
+    let find = |names: &[&str]| {
+        names.iter().find_map(|name| fields.iter().map(|(key, _)| key).find(|key| plain(key) == *name))
+    };
+    let key = match holder {
+        Some(holder) if ["meta", "metadata", "header", "headers", "envelope"].contains(&&*plain(holder)) => {
+            find(&["eventid", "messageid"]).or_else(|| find(&TYPE_KEYS[..5]).and(find(&["id"])))
+        }
+        Some(_) => None,
+        None => find(&["eventid"])
+            .filter(|_| find(&["eventtype", "eventversion"]).is_some())
+            .or_else(|| find(&["specversion"]).and(find(&["id"]))),
+    }?;
+    Some(Marker { path: holder.into_iter().chain([key]).cloned().collect(), value: None })
 }
 
 fn only_value(schema: &Node) -> Option<Node> {

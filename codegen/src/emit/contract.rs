@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::literals::text_literal;
 use super::{Scope, ident};
-use crate::model::{Body, Contract};
+use crate::model::{Body, Contract, DefId, JsonType, Kind, Type};
 
 impl Scope<'_> {
     pub(super) fn contract_impl(&self, contract: &Contract, schema: &str) -> TokenStream {
@@ -19,6 +19,8 @@ impl Scope<'_> {
             Some(quote!(#pointer, #value))
         });
         let version_field = entry.markers.version.iter().map(|marker| marker.pointer());
+        let id_field = entry.markers.id.iter().map(|marker| marker.pointer());
+        let headers = contract.headers.map(|headers| self.typed_headers(headers));
         let without_payload = entry.payload.is_none().then(|| quote!(.without_payload()));
         let schemars =
             (self.settings.schemars == Some(true)).then(|| quote!(event_contracts::generated::schemars!(#name);));
@@ -30,10 +32,31 @@ impl Scope<'_> {
                     #(.partition_key(#partition_key))*
                     #(.type_field(#type_field))*
                     #(.version_field(#version_field))*
+                    #(.id_field(#id_field))*
                     #without_payload;
                 const SCHEMA: &'static str = #schema;
             }
             #schemars
+            #headers
+        }
+    }
+
+    /// A header is text, so the runtime must know which fields to convert.
+    fn typed_headers(&self, id: DefId) -> TokenStream {
+        let (name, whole) = (self.name(id), Type::of(Kind::Named(id)));
+        let object = self.model.as_struct(&whole);
+        let takes_others = object.is_none_or(|object| object.extra.is_some());
+        let fields = object.iter().flat_map(|object| &object.fields).map(|field| {
+            let json_type = self.model.json_type(&field.ty);
+            let is_string = json_type.map_or(field.ty.kind == Kind::Any, |own| own == JsonType::String);
+            let name = &field.name;
+            quote!((#name, #is_string))
+        });
+        quote! {
+            impl event_contracts::wire::TypedHeaders for #name {
+                const FIELDS: &'static [(&'static str, bool)] = &[#(#fields),*];
+                const TAKES_OTHERS: bool = #takes_others;
+            }
         }
     }
 

@@ -1,25 +1,36 @@
 //! The `Event` enum over all the contracts.
 
+use std::collections::BTreeMap;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Scope, docs, ident, module};
+use crate::model::Contract;
 
 impl Scope<'_> {
     pub(super) fn event(&self) -> TokenStream {
-        let quiet = module::quiet();
-        let variants = self.model.contracts.iter().map(|contract| {
-            let (docs, variant) =
-                (docs::markdown(&docs::code(&contract.entry.id)), ident(&self.names.event_variant(contract)));
-            let path = self.path(contract.root);
-            quote!(#docs #variant(#path))
-        });
-        let docs = docs::markdown("A message of any of these contracts.");
+        let key = |contract: &Contract| (contract.entry.naming.name(), contract.entry.version.major);
+        let majors: BTreeMap<_, _> = self.model.contracts.iter().map(|contract| (key(contract), contract)).collect();
+        let (mut variants, mut rows) = (Vec::new(), Vec::new());
+        for contract in &self.model.contracts {
+            let docs = docs::markdown(&docs::code(&contract.entry.id));
+            let (variant, path) = (ident(&self.names.event_variant(contract)), self.path(contract.root));
+            let gate = self.names.features.get(&contract.root).map(|feature| quote!(#[cfg(feature = #feature)]));
+            let own = key(contract);
+            let earlier = majors.range(..&own).next_back().filter(|((name, _), _)| *name == own.0);
+            let earlier = earlier.map(|(_, earlier)| self.path(earlier.root)).into_iter();
+            variants.push(quote!(#docs #gate #variant(#path)));
+            rows.push(quote!(#gate #variant(#path) #(after #earlier)*;));
+        }
+        let (quiet, docs) = (module::quiet(), docs::markdown("A message of any of these contracts."));
+        let other = docs::markdown("A record of an unknown type or major, as `Received::into_event` gives it.");
         quote! {
             #docs #quiet
             #[derive(Debug, Clone, PartialEq)]
             #[non_exhaustive]
-            pub enum Event { #(#variants,)* }
+            pub enum Event { #(#variants,)* #other Other(event_contracts::wire::Other) }
+            event_contracts::generated::event! { Event; #(#rows)* }
         }
     }
 }

@@ -48,6 +48,8 @@ pub struct Names {
     pub members: HashMap<DefId, Vec<String>>,
     /// The structs that are `event_contracts::Money`.
     pub money: HashSet<DefId>,
+    /// The Cargo feature that a contract's variant of `Event` stands behind, by its root. Only a package sets any.
+    pub features: HashMap<DefId, String>,
 }
 
 impl Names {
@@ -73,8 +75,15 @@ impl Names {
             money.iter().flat_map(|&id| model[id].body.types()).filter_map(Type::named).collect();
         order.retain(|id| !money.contains(id) && (used.contains(id) || !in_money.contains(id)));
 
-        let mut names =
-            Self { layout, order, types: HashMap::new(), inits: HashMap::new(), members: HashMap::new(), money };
+        let mut names = Self {
+            layout,
+            order,
+            types: HashMap::new(),
+            inits: HashMap::new(),
+            members: HashMap::new(),
+            money,
+            features: HashMap::new(),
+        };
         let mut taken = HashSet::new();
         let mut places =
             Places::new(catalog.file_namings(library, names.order.iter().map(|&id| model[id].origin.node.span.file)));

@@ -17,10 +17,11 @@ pub use snake_money::snake_case_money;
 pub use crate::read::{Decode, Entries, Extra, Field, Input, Object, Slot, Tuple, Union, Variant};
 pub use crate::read::{deserialize, from_json, incomplete, slot};
 pub use crate::rules::{Format, Kind, Literal, Number, Pattern, Rule, Rules, Schema, not_one_of};
+pub use crate::wire::internal::*;
 pub use crate::write::{Check, CheckEntries, Checked, check_whole, to_json};
 pub use crate::{
-    __json_schema as schemars, __needs_full_validation as needs_full_validation, __newtype as newtype,
-    __object as object, __tuple as tuple, __union as union, __values as values,
+    __event as event, __json_schema as schemars, __needs_full_validation as needs_full_validation,
+    __newtype as newtype, __object as object, __tuple as tuple, __union as union, __values as values,
 };
 
 /// The words that the macros' tables are written in.

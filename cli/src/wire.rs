@@ -1,0 +1,103 @@
+//! The wire conventions as the commands name them, and records without compiled types.
+
+use event_contracts::generated::Encode;
+use event_contracts::wire::{Message, Record, Wire};
+use event_contracts::{ContractInfo, Error, Timestamp};
+use event_contracts_codegen::model::Contract;
+use event_contracts_codegen::project::Project;
+use event_contracts_codegen::settings;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::output::Failure;
+
+/// The value of `--wire`, and of `wire` in `contracts.toml`.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Convention {
+    /// The bare payload, named by a message-type header
+    Headers,
+    /// The payload as data in a JSON envelope
+    Envelope,
+    /// A payload that carries its schemaVersion
+    Hybrid,
+    /// CloudEvents 1.0
+    Cloudevents,
+    /// A payload whose own constants name it
+    Inline,
+}
+
+impl Convention {
+    /// The one that `contracts.toml` states.
+    pub fn of(project: &Project) -> Result<Option<Self>, Failure> {
+        #[derive(Deserialize)]
+        struct Keys {
+            wire: Option<Convention>,
+        }
+        let (Some(file), sources) = (project.settings_file, &project.library.sources) else { return Ok(None) };
+        settings::parse::<Keys>(sources, file).map(|keys| keys.wire).map_err(|mistake| {
+            let mut report = event_contracts_codegen::diagnostic::Report::default();
+            report.push(mistake);
+            report.to_error(sources)
+        })
+    }
+
+    pub fn wire(self) -> Wire {
+        const SOURCE: &str = "example";
+        match self {
+            Self::Headers => Wire::headers(),
+            Self::Envelope => Wire::envelope(SOURCE),
+            Self::Hybrid => Wire::hybrid(),
+            Self::Cloudevents => Wire::cloudevents(SOURCE),
+            Self::Inline => Wire::inline(),
+        }
+    }
+
+    /// A payload as a message with a fixed id and time, in the form that `validate` reads.
+    ///
+    /// That is the body, but for `headers`, whose body says nothing: then it is the whole record.
+    pub fn example(self, contract: &Contract, payload: &Value) -> Result<Value, Error> {
+        let message = Message::new(())
+            .with_id("01b8dac5-b400-7000-8000-000000000001")
+            .with_time(Timestamp::from_literal("2030-01-01T00:00:00Z"));
+        let record = self.wire().encode_erased(&message.metadata, &Untyped(info(contract), payload))?;
+        let body = event_contracts::generated::from_json(record.body.as_deref().unwrap_or_default())?;
+        Ok(if self == Self::Headers { whole_record(&record, body) } else { body })
+    }
+}
+
+fn whole_record(record: &Record, body: Value) -> Value {
+    let text = |bytes: Option<&[u8]>| json!(bytes.map(String::from_utf8_lossy));
+    let headers: Map<_, _> = record.headers.iter().map(|(name, value)| (name.to_owned(), text(value))).collect();
+    json!({"topic": record.destination(), "key": text(record.key.as_deref()), "headers": headers, "payload": body})
+}
+
+struct Untyped<'a>(&'static ContractInfo, &'a Value);
+
+impl Encode for Untyped<'_> {
+    fn info(&self) -> &'static ContractInfo {
+        self.0
+    }
+
+    fn write(&self, body: &mut Vec<u8>) -> Result<(), Error> {
+        body.extend(self.1.to_string().into_bytes());
+        Ok(())
+    }
+}
+
+/// What the emitter writes as a contract's `INFO`. It is never freed.
+pub fn info(contract: &Contract) -> &'static ContractInfo {
+    let (entry, markers) = (&contract.entry, &contract.entry.markers);
+    let kept = |text: &str| &*text.to_owned().leak();
+    let (major, minor) = (entry.version.major, entry.version.minor.unwrap_or(0));
+    let mut info = ContractInfo::new(kept(&entry.id), kept(&entry.naming.name()), major, minor);
+    info.wire_type = entry.wire_type.as_deref().map(kept);
+    info.topic = entry.topic.as_deref().map(kept);
+    info.partition_key = entry.partition_key.as_ref().and_then(|pointer| pointer.as_str()).map(kept);
+    info.type_field = (markers.event_type.as_ref())
+        .and_then(|marker| Some((kept(&marker.pointer()), kept(marker.value.as_ref()?.as_str()?))));
+    info.version_field = markers.version.as_ref().map(|marker| kept(&marker.pointer()));
+    info.id_field = markers.id.as_ref().map(|marker| kept(&marker.pointer()));
+    info.has_payload = entry.payload.is_some();
+    Box::leak(Box::new(info))
+}

@@ -1,0 +1,126 @@
+//! A record's headers.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+
+use super::Metadata;
+use super::attribute::{Attribute, Names, Stamp};
+use crate::Error;
+
+/// Headers in their order, with repeats. Names match in any letter case, and the last of a name counts.
+///
+/// A value is bytes. On Kafka it may also be null.
+#[derive(Clone, Default)]
+pub struct Headers {
+    entries: Vec<(Cow<'static, str>, Option<Range<usize>>)>,
+    /// All the values, so that a record allocates once for them.
+    values: Vec<u8>,
+}
+
+impl Headers {
+    /// No headers.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The value of a header.
+    pub fn get(&self, name: &str) -> Option<&[u8]> {
+        self.iter().rfind(|(own, _)| own.eq_ignore_ascii_case(name))?.1
+    }
+
+    /// The value of a header, if it is UTF-8.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        str::from_utf8(self.get(name)?).ok()
+    }
+
+    /// Sets a header, in place of all of that name.
+    pub fn insert(&mut self, name: impl Into<Cow<'static, str>>, value: impl AsRef<[u8]>) {
+        let name = name.into();
+        self.remove(&name);
+        self.append(name, Some(value.as_ref()));
+    }
+
+    /// Adds a header after any of that name.
+    pub fn append(&mut self, name: impl Into<Cow<'static, str>>, value: Option<&[u8]>) {
+        let start = self.values.len();
+        self.values.extend_from_slice(value.unwrap_or_default());
+        self.entries.push((name.into(), value.map(|_| start..self.values.len())));
+    }
+
+    /// Removes all the headers of a name.
+    pub fn remove(&mut self, name: &str) {
+        self.entries.retain(|(own, _)| !own.eq_ignore_ascii_case(name));
+    }
+
+    /// Each name and value, as they came.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&str, Option<&[u8]>)> + ExactSizeIterator {
+        self.entries.iter().map(|(name, value)| (&**name, value.clone().map(|range| &self.values[range])))
+    }
+
+    pub(super) fn stamped(names: Names, stamp: &Stamp<'_>) -> Self {
+        let size = stamp.named(names).map(|(_, text)| text.len()).sum();
+        let mut headers = Self { entries: Vec::with_capacity(names.len()), values: Vec::with_capacity(size) };
+        for (name, text) in stamp.named(names) {
+            headers.append(name, Some(text.as_bytes()));
+        }
+        headers
+    }
+
+    /// Fills in those of `names` that `metadata` lacks. One that is not text is an error, after the rest are read.
+    pub(super) fn complete(&self, names: Names, metadata: &mut Metadata) -> Result<(), Error> {
+        let mut result = Ok(());
+        for (name, value) in self.iter().rev() {
+            let known = names.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+            if let (Some(&(name, attribute)), Some(value)) = (known, value)
+                && attribute != Attribute::ContentType
+                && metadata.get(attribute).is_none()
+            {
+                match str::from_utf8(value) {
+                    Ok(text) => metadata.set(attribute, text),
+                    Err(_) => result = Err(bad_header(name, "UTF-8 text")),
+                }
+            }
+        }
+        result
+    }
+
+    /// Puts `prefix` before the names that `is_chosen`.
+    pub(super) fn rename(&mut self, prefix: &str, is_chosen: impl Fn(&str) -> bool) {
+        for (name, _) in self.entries.iter_mut().filter(|(name, _)| is_chosen(name)) {
+            *name = format!("{prefix}{name}").into();
+        }
+    }
+}
+
+#[cold]
+pub(super) fn bad_header(name: &str, expected: &str) -> Error {
+    const SHOWN: usize = 64;
+    let name: String = name.escape_debug().take(SHOWN).collect();
+    Error::new("header", format_args!("the header `{name}` to be {expected}"))
+}
+
+impl<N: Into<Cow<'static, str>>, V: AsRef<[u8]>> FromIterator<(N, V)> for Headers {
+    fn from_iter<I: IntoIterator<Item = (N, V)>>(pairs: I) -> Self {
+        let mut headers = Self::new();
+        for (name, value) in pairs {
+            headers.append(name, Some(value.as_ref()));
+        }
+        headers
+    }
+}
+
+impl PartialEq for Headers {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl Eq for Headers {}
+
+/// Shows only the names, since values may be credentials or personal data.
+impl fmt::Debug for Headers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter().map(|(name, _)| name)).finish()
+    }
+}

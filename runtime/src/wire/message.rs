@@ -1,0 +1,105 @@
+//! A payload with its metadata.
+
+use super::Metadata;
+use super::attribute::Attribute;
+use crate::{Timestamp, Value};
+
+/// A payload with its metadata. Encoding one again gives the same id and the same bytes.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Message<T> {
+    /// Its id, time, correlation and trace context.
+    pub metadata: Metadata,
+    /// A contract's type, or the generated `Event`.
+    pub payload: T,
+}
+
+impl<T> Message<T> {
+    /// A message that starts a conversation: a new UUIDv7 is its id and its correlation id.
+    pub fn new(payload: T) -> Self {
+        Self { metadata: Metadata::fresh(), payload }
+    }
+
+    /// A new message that this one caused, with its correlation id, tenant, user and trace context.
+    pub fn follow_up<U>(&self, payload: U) -> Message<U> {
+        self.metadata.follow_up(payload)
+    }
+
+    /// The same message with its payload converted.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Message<U> {
+        Message { metadata: self.metadata, payload: convert(self.payload) }
+    }
+
+    /// Gives it an id of your own, such as that of its outbox row.
+    #[must_use]
+    pub fn with_id(mut self, id: impl ToString) -> Self {
+        self.metadata.set_id(&id.to_string());
+        self
+    }
+
+    /// States when the event happened.
+    #[must_use]
+    pub fn with_time(self, time: Timestamp) -> Self {
+        self.with(Attribute::Time, time.as_str())
+    }
+
+    /// Joins a conversation.
+    #[must_use]
+    pub fn with_correlation_id(self, id: impl ToString) -> Self {
+        self.with(Attribute::CorrelationId, &id.to_string())
+    }
+
+    /// Names the message or request that caused this one.
+    #[must_use]
+    pub fn with_causation_id(self, id: impl ToString) -> Self {
+        self.with(Attribute::CausationId, &id.to_string())
+    }
+
+    /// Gives it an ordering key, in place of the contract's `partitionKey`.
+    #[must_use]
+    pub fn with_aggregate_id(self, id: impl ToString) -> Self {
+        self.with(Attribute::AggregateId, &id.to_string())
+    }
+
+    /// States the tenant.
+    #[must_use]
+    pub fn with_tenant_id(self, id: impl ToString) -> Self {
+        self.with(Attribute::TenantId, &id.to_string())
+    }
+
+    /// States the user.
+    #[must_use]
+    pub fn with_user_id(self, id: impl ToString) -> Self {
+        self.with(Attribute::UserId, &id.to_string())
+    }
+
+    /// Sets the W3C `traceparent`, and with it an envelope's `traceId` and `spanId`.
+    #[must_use]
+    pub fn with_traceparent(self, traceparent: &str) -> Self {
+        self.with(Attribute::Traceparent, traceparent).with(Attribute::TraceId, "").with(Attribute::SpanId, "")
+    }
+
+    /// Sets the W3C `tracestate`.
+    #[must_use]
+    pub fn with_tracestate(self, tracestate: &str) -> Self {
+        self.with(Attribute::Tracestate, tracestate)
+    }
+
+    /// Adds a key to an envelope's `metadata`. Other conventions do not write it.
+    #[must_use]
+    pub fn with_envelope_metadata(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.metadata.envelope_metadata.insert(key.into(), value.into());
+        self
+    }
+
+    /// Adds a CloudEvents attribute, such as `subject`. Other conventions do not write it.
+    #[must_use]
+    pub fn with_extension(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.metadata.extensions.insert(name.into(), value.into());
+        self
+    }
+
+    fn with(mut self, attribute: Attribute, text: &str) -> Self {
+        self.metadata.set(attribute, text);
+        self
+    }
+}

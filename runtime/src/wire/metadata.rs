@@ -1,0 +1,228 @@
+//! Everything about a message but its payload.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::Message;
+use super::attribute::{self, Attribute, Stamp};
+use crate::{Map, Timestamp, Uuid, Value, Version};
+
+/// Room for the attributes of a usual message.
+const USUAL_SIZE: usize = 320;
+
+/// A message's identity, its place in a conversation and its trace context.
+///
+/// Set it through the `with_` methods of [`Message`]. What a received message did
+/// not carry is `None`.
+#[derive(Clone)]
+pub struct Metadata {
+    /// All the attributes, so that reading a message allocates once for them.
+    text: String,
+    spans: [(u32, u32); attribute::COUNT],
+    /// The contract that the message was read as, to which its type and version belong.
+    pub(super) contract: Option<&'static str>,
+    pub(super) envelope_metadata: Map<Value>,
+    pub(super) extensions: Map<Value>,
+}
+
+impl Metadata {
+    /// The message's own id. The copies of a dual-published event differ in it.
+    pub fn id(&self) -> Option<&str> {
+        self.get(Attribute::Id)
+    }
+
+    /// What a consumer's inbox should remember. The copies of a dual-published event share it.
+    ///
+    /// It is `None` only for a message from another producer that carries no id at all.
+    pub fn dedupe_key(&self) -> Option<&str> {
+        self.get(Attribute::ScopedKey).or(self.get(Attribute::DedupeKey)).or(self.id())
+    }
+
+    /// The type as a received message spelt it.
+    pub fn message_type(&self) -> Option<&str> {
+        self.get(Attribute::Type)
+    }
+
+    /// The version that a received message carried, which may be a later minor than its contract's.
+    pub fn version(&self) -> Option<Version> {
+        self.get(Attribute::Version)?.parse().ok()
+    }
+
+    /// When the event happened.
+    pub fn time(&self) -> Option<Timestamp> {
+        self.get(Attribute::Time)?.parse().ok()
+    }
+
+    /// The service that sent a received envelope or CloudEvent.
+    pub fn source(&self) -> Option<&str> {
+        self.get(Attribute::Source)
+    }
+
+    /// The id that all the messages of one conversation share.
+    pub fn correlation_id(&self) -> Option<&str> {
+        self.get(Attribute::CorrelationId)
+    }
+
+    /// The id of the message that this one follows up.
+    pub fn causation_id(&self) -> Option<&str> {
+        self.get(Attribute::CausationId)
+    }
+
+    /// The ordering key, where the message states one beside its payload.
+    pub fn aggregate_id(&self) -> Option<&str> {
+        self.get(Attribute::AggregateId)
+    }
+
+    /// The tenant. It is never taken from the payload.
+    pub fn tenant_id(&self) -> Option<&str> {
+        self.get(Attribute::TenantId)
+    }
+
+    /// The user on whose behalf the message was sent.
+    pub fn user_id(&self) -> Option<&str> {
+        self.get(Attribute::UserId)
+    }
+
+    /// The W3C `traceparent`. From an envelope's `traceId` and `spanId` alone, it counts as sampled.
+    pub fn traceparent(&self) -> Option<Cow<'_, str>> {
+        let (carried, ids) = (self.get(Attribute::Traceparent), self.trace_id().zip(self.span_id()));
+        if carried.is_some() && (self.get(Attribute::TraceId).is_none() || self.traceparent_ids() == ids) {
+            return carried.map(Cow::Borrowed);
+        }
+        let (trace, span) = ids.filter(|(trace, span)| is_hex(trace, 32) && is_hex(span, 16))?;
+        Some(Cow::Owned(["00-", trace, "-", span, "-01"].concat()))
+    }
+
+    /// The W3C `tracestate`.
+    pub fn tracestate(&self) -> Option<&str> {
+        self.get(Attribute::Tracestate)
+    }
+
+    /// An envelope's `traceId`, or that part of the `traceparent`.
+    pub fn trace_id(&self) -> Option<&str> {
+        self.get(Attribute::TraceId).or_else(|| Some(self.traceparent_ids()?.0))
+    }
+
+    /// An envelope's `spanId`, or that part of the `traceparent`.
+    pub fn span_id(&self) -> Option<&str> {
+        self.get(Attribute::SpanId).or_else(|| Some(self.traceparent_ids()?.1))
+    }
+
+    /// The keys of an envelope's `metadata` that have no method here. Follow-ups carry them on.
+    pub fn envelope_metadata(&self) -> &Map<Value> {
+        &self.envelope_metadata
+    }
+
+    /// The attributes of a CloudEvent that have no method here, such as `subject`.
+    pub fn extensions(&self) -> &Map<Value> {
+        &self.extensions
+    }
+
+    fn traceparent_ids(&self) -> Option<(&str, &str)> {
+        let traceparent = self.get(Attribute::Traceparent)?;
+        let (trace, span) = (traceparent.get(3..35)?, traceparent.get(36..52)?);
+        (is_hex(trace, 32) && is_hex(span, 16)).then_some((trace, span))
+    }
+
+    pub(super) fn empty() -> Self {
+        Self {
+            text: String::with_capacity(USUAL_SIZE),
+            spans: [(0, 0); attribute::COUNT],
+            contract: None,
+            envelope_metadata: Map::new(),
+            extensions: Map::new(),
+        }
+    }
+
+    /// For a message that starts a conversation now.
+    pub(super) fn fresh() -> Self {
+        let mut metadata = Self::empty();
+        metadata.set(Attribute::Id, Uuid::now_v7().hyphenated().encode_lower(&mut Uuid::encode_buffer()));
+        metadata.set(Attribute::Time, Timestamp::now().as_str());
+        metadata.spans[Attribute::CorrelationId as usize] = metadata.spans[Attribute::Id as usize];
+        metadata
+    }
+
+    /// Like [`Message::follow_up`], for when the received payload has been moved away.
+    pub fn follow_up<T>(&self, payload: T) -> Message<T> {
+        Message { metadata: self.successor(), payload }
+    }
+
+    fn successor(&self) -> Self {
+        use Attribute::{CausationId, CorrelationId, SpanId, TenantId, TraceId, Traceparent, Tracestate, UserId};
+        let mut next = Self::fresh();
+        let linked = [(CorrelationId, self.correlation_id().or(self.id())), (CausationId, self.id())];
+        let carried = [TenantId, UserId, Traceparent, Tracestate, TraceId, SpanId].map(|kept| (kept, self.get(kept)));
+        for (attribute, text) in linked.into_iter().chain(carried) {
+            if let Some(text) = text {
+                next.set(attribute, text);
+            }
+        }
+        next.envelope_metadata.clone_from(&self.envelope_metadata);
+        next
+    }
+
+    /// A message that starts a conversation stays its start under another id.
+    pub(super) fn set_id(&mut self, id: &str) {
+        if self.correlation_id() == self.id() {
+            self.set(Attribute::CorrelationId, id);
+        }
+        self.set(Attribute::Id, id);
+        self.set(Attribute::ScopedKey, "");
+    }
+
+    #[inline]
+    pub(super) fn get(&self, attribute: Attribute) -> Option<&str> {
+        self.text_of(self.spans[attribute as usize])
+    }
+
+    #[inline]
+    fn text_of(&self, (start, end): (u32, u32)) -> Option<&str> {
+        if start == end { None } else { self.text.get(start as usize..end as usize) }
+    }
+
+    /// Empty text makes the attribute absent.
+    #[inline]
+    pub(super) fn set(&mut self, attribute: Attribute, text: &str) {
+        let start = self.text.len();
+        self.text.push_str(text);
+        self.spans[attribute as usize] = (start as u32, self.text.len() as u32);
+    }
+
+    pub(super) fn stamp(&self) -> Stamp<'_> {
+        Stamp(std::array::from_fn(|at| self.text_of(self.spans[at]).unwrap_or_default()))
+    }
+}
+
+fn is_hex(text: &str, length: usize) -> bool {
+    text.len() == length && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+impl PartialEq for Metadata {
+    fn eq(&self, other: &Self) -> bool {
+        self.stamp().0 == other.stamp().0
+            && self.envelope_metadata == other.envelope_metadata
+            && self.extensions == other.extensions
+    }
+}
+
+/// Leaves out the user, the ordering key and undeclared keys, any of which may be personal data.
+impl fmt::Debug for Metadata {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = [
+            ("id", Attribute::Id),
+            ("message_type", Attribute::Type),
+            ("version", Attribute::Version),
+            ("source", Attribute::Source),
+            ("time", Attribute::Time),
+            ("correlation_id", Attribute::CorrelationId),
+            ("causation_id", Attribute::CausationId),
+            ("tenant_id", Attribute::TenantId),
+        ];
+        let mut fields = f.debug_struct("Metadata");
+        for (name, text) in shown.into_iter().filter_map(|(name, attribute)| Some((name, self.get(attribute)?))) {
+            fields.field(name, &text);
+        }
+        fields.finish_non_exhaustive()
+    }
+}

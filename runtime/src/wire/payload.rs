@@ -1,0 +1,173 @@
+//! What a message can hold: one contract, the generated `Event`, or the majors of one event.
+
+use std::fmt::Display;
+
+use smallvec::SmallVec;
+
+use super::Other;
+use super::select::Contracts;
+use crate::read::Input;
+use crate::{Contract, ContractInfo, Error, write};
+
+/// What a [`Wire`](super::Wire) reads and writes: any [`Contract`], or the generated `Event`.
+pub trait Payload: Sized {
+    #[doc(hidden)]
+    fn contracts() -> Contracts<'static>;
+    /// Reads the contract at a position among [`Self::contracts`].
+    #[doc(hidden)]
+    fn read(at: usize, input: Input<'_>) -> Result<Self, Error>;
+    #[doc(hidden)]
+    fn outgoing(&self) -> Outgoing<'_>;
+}
+
+impl<C: Contract> Payload for C {
+    fn contracts() -> Contracts<'static> {
+        Contracts::few(const { &[C::INFO] })
+    }
+
+    fn read(_: usize, input: Input<'_>) -> Result<Self, Error> {
+        C::decode(input)
+    }
+
+    fn outgoing(&self) -> Outgoing<'_> {
+        Outgoing::Known(self)
+    }
+}
+
+pub enum Outgoing<'a> {
+    Known(&'a dyn Encode),
+    Other(&'a Other),
+}
+
+/// A payload without its type.
+pub trait Encode {
+    fn info(&self) -> &'static ContractInfo;
+    /// Checks the payload and appends its JSON.
+    fn write(&self, body: &mut Vec<u8>) -> Result<(), Error>;
+}
+
+impl<C: Contract> Encode for C {
+    fn info(&self) -> &'static ContractInfo {
+        C::INFO
+    }
+
+    fn write(&self, body: &mut Vec<u8>) -> Result<(), Error> {
+        let _checked = write::Checked::open(self)?;
+        write::append_json(body, self)
+    }
+}
+
+/// One variant of `Event`.
+pub struct Row<E>(pub &'static ContractInfo, pub fn(Input<'_>) -> Result<E, Error>);
+
+/// A contract that was generated together with the earlier majors of its event.
+#[diagnostic::on_unimplemented(
+    note = "`contracts!` with one id knows no other major: give it a list, or name the majors in `decode_into`"
+)]
+pub trait Lineage: Contract {
+    /// The earlier majors and this one.
+    type Majors;
+}
+
+/// Contracts that each convert to `T`: one, a pair `(V1, V2)`, or nested pairs `((V1, V2), V3)`.
+#[diagnostic::on_unimplemented(
+    message = "not every major in `{Self}` converts to `{T}`",
+    note = "implement `From` or `TryFrom` for `{T}` from each of them"
+)]
+pub trait Majors<T> {
+    #[doc(hidden)]
+    const COUNT: usize;
+    #[doc(hidden)]
+    fn list(infos: &mut SmallVec<[&'static ContractInfo; 4]>);
+    #[doc(hidden)]
+    fn read(at: usize, input: Input<'_>) -> Result<T, Error>;
+}
+
+impl<C: Contract, T: TryFrom<C, Error: Display>> Majors<T> for C {
+    const COUNT: usize = 1;
+
+    fn list(infos: &mut SmallVec<[&'static ContractInfo; 4]>) {
+        infos.push(C::INFO);
+    }
+
+    fn read(_: usize, input: Input<'_>) -> Result<T, Error> {
+        convert(C::decode(input)?)
+    }
+}
+
+impl<T, A: Majors<T>, B: Majors<T>> Majors<T> for (A, B) {
+    const COUNT: usize = A::COUNT + B::COUNT;
+
+    fn list(infos: &mut SmallVec<[&'static ContractInfo; 4]>) {
+        A::list(infos);
+        B::list(infos);
+    }
+
+    fn read(at: usize, input: Input<'_>) -> Result<T, Error> {
+        if at < A::COUNT { A::read(at, input) } else { B::read(at - A::COUNT, input) }
+    }
+}
+
+pub(super) fn convert<T, U: TryFrom<T, Error: Display>>(value: T) -> Result<U, Error> {
+    U::try_from(value).map_err(|cause| Error::new("conversion", format_args!("a payload that converts ({cause})")))
+}
+
+/// The impls of `Event`. Each row is `Variant(Type) after EarlierMajor;`, under the variant's `cfg`.
+///
+/// The functions are `#[inline]` so that a crate compiles only those that it calls.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __event {
+    ($name:ident; $($(#[$cfg:meta])* $variant:ident($type:ty) $(after $earlier:ty)?;)*) => {
+        #[allow(deprecated, unused_imports)]
+        const _: () = {
+            use ::core::result::Result::{self, Err, Ok};
+            use $crate::generated::{Contracts, Decode, Index, Input, Outgoing, Row};
+
+            const ROWS: &[Row<$name>] = &[$(
+                $(#[$cfg])*
+                Row(<$type as $crate::Contract>::INFO, |input| match Decode::decode(input) {
+                    Ok(payload) => Ok($name::$variant(payload)),
+                    Err(error) => Err(error),
+                })
+            ),*];
+
+            impl $crate::wire::Payload for $name {
+                #[inline]
+                fn contracts() -> Contracts<'static> {
+                    static INDEX: ::std::sync::OnceLock<Index> = ::std::sync::OnceLock::new();
+                    INDEX.get_or_init(|| Index::new(ROWS.iter().map(|row| row.0).collect())).contracts()
+                }
+
+                #[inline]
+                fn read(at: usize, input: Input<'_>) -> Result<Self, $crate::Error> {
+                    ROWS.get(at).ok_or_else($crate::generated::incomplete)?.1(input)
+                }
+
+                #[inline]
+                fn outgoing(&self) -> Outgoing<'_> {
+                    match self {
+                        $($(#[$cfg])* Self::$variant(payload) => Outgoing::Known(payload),)*
+                        Self::Other(other) => Outgoing::Other(other),
+                    }
+                }
+            }
+
+            impl ::core::convert::From<$crate::wire::Other> for $name {
+                #[inline]
+                fn from(other: $crate::wire::Other) -> Self {
+                    Self::Other(other)
+                }
+            }
+
+            $(
+                $(#[$cfg])*
+                impl $crate::wire::Lineage for $type {
+                    type Majors = $crate::__event!(@majors $($earlier)?);
+                }
+            )*
+        };
+    };
+    (@majors) => { Self };
+    (@majors $earlier:ty) => { (<$earlier as $crate::wire::Lineage>::Majors, Self) };
+}

@@ -1,0 +1,256 @@
+//! Which contract a message is, under every convention.
+
+use std::collections::HashMap;
+
+use smallvec::SmallVec;
+
+use super::attribute::Attribute;
+use super::spelling::{Closeness, closeness, fingerprint, has_parameters, is_topic_of, split_major};
+use super::{Metadata, text_at};
+use crate::{ContractInfo, Error, Version};
+
+type Positions = SmallVec<[usize; 2]>;
+
+/// Many contracts, made ready so that finding one costs the same however many there are.
+pub struct Index {
+    infos: Vec<&'static ContractInfo>,
+    /// By the fingerprints of their names, types and topics.
+    by_spelling: HashMap<u64, Positions>,
+    with_parameters: Positions,
+    with_version_field: Positions,
+    type_pointers: Vec<&'static str>,
+}
+
+impl Index {
+    pub fn new(infos: Vec<&'static ContractInfo>) -> Self {
+        let mut by_spelling = HashMap::<_, Positions>::new();
+        for (at, info) in infos.iter().enumerate() {
+            let spellings = [Some(info.name), info.wire_type, info.type_field.map(|(_, value)| value), info.topic];
+            for spelling in spellings.into_iter().flatten() {
+                let positions = by_spelling.entry(fingerprint(split_major(spelling).0)).or_default();
+                if positions.last() != Some(&at) {
+                    positions.push(at);
+                }
+            }
+        }
+        let those = |is_one: fn(&ContractInfo) -> bool| (0..infos.len()).filter(|&at| is_one(infos[at])).collect();
+        Self {
+            by_spelling,
+            with_parameters: those(|info| info.topic.is_some_and(has_parameters)),
+            with_version_field: those(|info| info.version_field.is_some()),
+            type_pointers: type_pointers(&infos).into_vec(),
+            infos,
+        }
+    }
+
+    pub fn contracts(&self) -> Contracts<'_> {
+        Contracts { infos: &self.infos, index: Some(self) }
+    }
+}
+
+fn type_pointers(infos: &[&'static ContractInfo]) -> SmallVec<[&'static str; 2]> {
+    let mut pointers = SmallVec::new();
+    for (pointer, _) in infos.iter().filter_map(|info| info.type_field) {
+        if !pointers.contains(&pointer) {
+            pointers.push(pointer);
+        }
+    }
+    pointers
+}
+
+/// The contracts that a consumer reads.
+#[derive(Clone, Copy)]
+pub struct Contracts<'a> {
+    pub(super) infos: &'a [&'static ContractInfo],
+    index: Option<&'a Index>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Selection {
+    Known(usize),
+    UnknownMajor,
+    UnknownType,
+}
+
+/// What may name the event of a payload that has no constant for it, most trusted first.
+pub(super) struct Hints<'a> {
+    pub event: Option<&'a str>,
+    /// The `message-type` header.
+    pub id: Option<&'a str>,
+    pub destination: Option<&'a str>,
+    /// Whether any contract with a version field will do, where there is no destination either.
+    pub any_versioned: bool,
+    /// For a payload without a version.
+    pub version: Option<&'a str>,
+}
+
+type Candidate = (usize, &'static ContractInfo);
+
+impl<'a> Contracts<'a> {
+    /// The majors of one event, which need no index.
+    pub fn few(infos: &'a [&'static ContractInfo]) -> Self {
+        Self { infos, index: None }
+    }
+
+    /// At least the contracts that `positions` gives. Without an index, all.
+    fn among(self, positions: impl FnOnce(&'a Index) -> &'a [usize]) -> impl Iterator<Item = Candidate> {
+        let (listed, all) = self.index.map_or((&[][..], 0..self.infos.len()), |index| (positions(index), 0..0));
+        listed.iter().copied().chain(all).map(move |at| (at, self.infos[at]))
+    }
+
+    fn spelt_like(self, base: &str) -> impl Iterator<Item = Candidate> {
+        self.among(move |index| index.by_spelling.get(&fingerprint(base)).map_or(&[], |found| found))
+    }
+
+    /// For a message that states its type and version beside its payload.
+    pub(super) fn by_type(self, metadata: &Metadata, destination: Option<&str>) -> Result<Selection, Error> {
+        let text = metadata.message_type().unwrap_or_default();
+        let (base, suffix) = split_major(text);
+        let stated = metadata.get(Attribute::Version).map(str::parse::<Version>).transpose();
+        let (mut choice, mut disagrees) = (Choice::new(destination), false);
+        for (at, info) in self.spelt_like(base) {
+            let Some(closeness) = closeness(info, text, base) else { continue };
+            // A stated type is taken whole, whatever it ends in.
+            match (stated.clone()?.map(|version| version.major), suffix.filter(|_| closeness != Closeness::Stated)) {
+                (Some(stated), Some(suffix)) if stated != suffix => disagrees = true,
+                (stated, suffix) => choice.offer((at, info), closeness, stated.or(suffix)),
+            }
+        }
+        if disagrees && choice.best.is_none() {
+            return Err(Error::new("version", "a version of the major that the type ends in"));
+        }
+        choice.finish()
+    }
+
+    /// For a payload that speaks for itself. Its type and version go into `metadata`.
+    pub(super) fn by_payload(
+        self,
+        body: &[u8],
+        hints: &Hints<'_>,
+        metadata: &mut Metadata,
+    ) -> Result<Selection, Error> {
+        let mut choice = Choice::new(hints.destination);
+        // Candidates mostly share the place of their version, which is then looked up once.
+        let mut version: (Option<&str>, Option<String>) = (None, None);
+        let mut offer = |choice: &mut Choice<'_>, candidate: Candidate| {
+            if version.0 != candidate.1.version_field {
+                version = (candidate.1.version_field, candidate.1.version_field.and_then(|place| text_at(body, place)));
+            }
+            let text = version.1.as_deref().or(hints.version);
+            let stated = text.and_then(|text| text.parse::<Version>().ok()).map(|version| version.major);
+            let before = choice.position();
+            choice.offer(candidate, Closeness::Name, stated.or_else(|| split_major(hints.id?).1));
+            if before.is_none() || before != choice.position() {
+                metadata.set(Attribute::Version, text.unwrap_or_default());
+            }
+        };
+        let pointers = self.index.map_or_else(|| type_pointers(self.infos), |index| index.type_pointers[..].into());
+        let (mut constant, mut present) = (None, SmallVec::<[&str; 2]>::new());
+        for &pointer in &pointers {
+            let Some(value) = text_at(body, pointer) else { continue };
+            let named = |(_, info): &Candidate| info.type_field.is_some_and(|field| field == (pointer, &value));
+            self.spelt_like(split_major(&value).0).filter(named).for_each(|candidate| offer(&mut choice, candidate));
+            present.push(pointer);
+            if choice.knows_type || constant.is_none() {
+                constant = Some(value);
+            }
+            if choice.knows_type {
+                break;
+            }
+        }
+        if !choice.knows_type {
+            // A payload whose constant is another's is not this contract's, whoever says so.
+            let is_possible = |(_, info): &Candidate| info.type_field.is_none_or(|(at, _)| !present.contains(&at));
+            let hinted = self.hinted(hints);
+            if hinted.is_none() && constant.is_none() {
+                return Err(nameless(&pointers));
+            }
+            hinted.into_iter().flatten().filter(is_possible).for_each(|candidate| offer(&mut choice, candidate));
+        }
+        if let Some(constant) = constant {
+            metadata.set(Attribute::Type, &constant);
+        }
+        choice.finish()
+    }
+
+    /// The contracts that the hints name. `None` if they name nothing, not even an unknown event.
+    fn hinted(self, hints: &Hints<'_>) -> Option<SmallVec<[Candidate; 2]>> {
+        let id = hints.id.map(split_major).filter(|(_, major)| major.is_some());
+        if let Some(name) = hints.event.or(id.map(|(name, _)| name)) {
+            return Some(self.spelt_like(name).filter(|(_, info)| closeness(info, name, name).is_some()).collect());
+        }
+        if self.index.is_none() {
+            return Some(self.infos.iter().copied().enumerate().collect());
+        }
+        let Some(destination) = hints.destination else {
+            let versioned: SmallVec<_> = self.among(|index| &index.with_version_field).collect();
+            return Some(versioned).filter(|versioned| hints.any_versioned && !versioned.is_empty());
+        };
+        let base = split_major(destination).0;
+        let goes_there = |(_, info): &Candidate| {
+            is_topic_of(info, destination) || (info.topic.is_none() && closeness(info, destination, base).is_some())
+        };
+        Some(self.spelt_like(base).chain(self.among(|index| &index.with_parameters)).filter(goes_there).collect())
+    }
+}
+
+#[cold]
+fn nameless(type_pointers: &[&str]) -> Error {
+    match type_pointers {
+        [pointer] => Error::new("required", "this field, which names the event").within(pointer),
+        _ => Error::new("dispatch", "a constant, a topic or a consumer that names the event"),
+    }
+}
+
+/// Lower is better: how it is named, whether it belongs to another topic, and its major.
+type Rank = (Closeness, bool, u32);
+
+/// The best of the contracts that a message may be.
+struct Choice<'a> {
+    destination: Option<&'a str>,
+    best: Option<(Rank, Candidate)>,
+    /// Another event that fits as well as the best.
+    rival: Option<&'static str>,
+    knows_type: bool,
+}
+
+impl<'a> Choice<'a> {
+    fn new(destination: Option<&'a str>) -> Self {
+        Self { destination, best: None, rival: None, knows_type: false }
+    }
+
+    /// A message with no version dates from before there was a second, so it is the earliest major.
+    fn offer(&mut self, (at, info): Candidate, closeness: Closeness, major: Option<u32>) {
+        self.knows_type = true;
+        if major.is_some_and(|major| major != info.version.major) {
+            return;
+        }
+        let rank = (closeness, !self.destination.is_some_and(|place| is_topic_of(info, place)), info.version.major);
+        match self.best {
+            Some((best, (_, chosen))) if (best.0, best.1) == (rank.0, rank.1) => {
+                self.rival = self.rival.or((chosen.name != info.name).then_some(info.id));
+                if rank < best && self.rival.is_none() {
+                    self.best = Some((rank, (at, info)));
+                }
+            }
+            Some((best, _)) if best < rank => {}
+            _ => (self.best, self.rival) = (Some((rank, (at, info))), None),
+        }
+    }
+
+    fn position(&self) -> Option<usize> {
+        self.best.map(|(_, (at, _))| at)
+    }
+
+    fn finish(self) -> Result<Selection, Error> {
+        match (self.best, self.rival) {
+            (Some((_, (_, chosen))), Some(rival)) => Err(Error::new(
+                "dispatch",
+                format_args!("a type, a topic or a consumer that tells {} from {rival}", chosen.id),
+            )),
+            (Some((_, (at, _))), None) => Ok(Selection::Known(at)),
+            (None, _) if self.knows_type => Ok(Selection::UnknownMajor),
+            (None, _) => Ok(Selection::UnknownType),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The ways in which messages and destinations spell an event's name.
+
+use std::borrow::Cow;
+
+use crate::ContractInfo;
+
+/// How well a message's type names a contract. The closest wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Closeness {
+    /// The contract's `x-event.type`, to the letter.
+    Stated,
+    Name,
+    /// Either, but for letter case, hyphens and underscores.
+    Loose,
+}
+
+/// `base` is `text` without its major.
+pub(super) fn closeness(info: &ContractInfo, text: &str, base: &str) -> Option<Closeness> {
+    let is_like = |own: &str| folded(own).eq(folded(base));
+    if info.wire_type == Some(text) {
+        Some(Closeness::Stated)
+    } else if info.name == base {
+        Some(Closeness::Name)
+    } else {
+        (is_like(info.name) || info.wire_type.is_some_and(|own| is_like(split_major(own).0)))
+            .then_some(Closeness::Loose)
+    }
+}
+
+fn folded(text: &str) -> impl Iterator<Item = u8> {
+    text.bytes().filter(|byte| !matches!(byte, b'-' | b'_')).map(|byte| byte.to_ascii_lowercase())
+}
+
+/// The same for all the spellings of one name.
+pub(super) fn fingerprint(base: &str) -> u64 {
+    folded(base).fold(0, |hash: u64, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
+}
+
+/// Splits a final `.v2` from a type.
+pub(super) fn split_major(text: &str) -> (&str, Option<u32>) {
+    let head = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    match head.as_bytes() {
+        [.., b'.', b'v' | b'V'] => {
+            text[head.len()..].parse().map_or((text, None), |major| (&head[..head.len() - 2], Some(major)))
+        }
+        _ => (text, None),
+    }
+}
+
+/// The stated type, or else the name as in `Orders.OrderPlaced`.
+pub(super) fn envelope_type(info: &ContractInfo) -> Cow<'static, str> {
+    if let Some(stated) = info.wire_type {
+        return stated.into();
+    }
+    let (mut text, mut starts_word) = (String::with_capacity(info.name.len()), true);
+    for c in info.name.chars() {
+        if c != '-' {
+            text.push(if starts_word { c.to_ascii_uppercase() } else { c });
+        }
+        starts_word = matches!(c, '-' | '.');
+    }
+    text.into()
+}
+
+pub(super) fn has_parameters(address: &str) -> bool {
+    address.split_once('{').is_some_and(|(_, rest)| rest.contains('}'))
+}
+
+/// Whether `destination` is the contract's topic, with any parameters filled in.
+pub(super) fn is_topic_of(info: &ContractInfo, destination: &str) -> bool {
+    let Some(topic) = info.topic else { return false };
+    let (Some((first, _)), Some((head, last))) = (topic.split_once('{'), topic.rsplit_once('}')) else {
+        return topic == destination;
+    };
+    let mut fixed = head.split(['{', '}']).step_by(2).skip(1);
+    let middle = destination.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    middle.and_then(|middle| fixed.try_fold(middle, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+}
