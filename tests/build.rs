@@ -1,7 +1,63 @@
 //! Generates every case once, so that the tests compile in one crate.
 
-use event_contracts_codegen::{Builder, Error};
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "random/schemas.rs"]
+mod random;
 
-fn main() -> Result<(), Error> {
-    Builder::new().source("../contracts").output("samples").generate()
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use event_contracts_codegen::Builder;
+use event_contracts_codegen::names::{Layout, Names};
+use event_contracts_codegen::project::Project;
+use event_contracts_codegen::settings::Settings;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    Builder::new().source("../contracts").output("samples").generate()?;
+    Builder::new().source("cases/asyncapi").output("asyncapi").generate()?;
+    Builder::new().source("cases/types").output("types").generate()?;
+    write_probes(Path::new("cases/types"), "types", &out)?;
+    Builder::new()
+        .source("cases/settings")
+        .output("settings")
+        .keep_unknown_fields(true)
+        .null_as_absent(true)
+        .schemars(true)
+        .derive("Eq")
+        .derive("Hash")
+        .attribute("#[must_use]")
+        .format_type("ipv4", "std::net::Ipv4Addr")
+        .definition_type("Sku", "Box<str>")
+        .generate()?;
+    write_probes(Path::new("cases/settings"), "settings", &out)?;
+
+    // A larger count makes a longer hunt for faults.
+    println!("cargo::rerun-if-env-changed=RANDOM_SCHEMAS");
+    let count: u64 = env::var("RANDOM_SCHEMAS").map_or(Ok(60), |count| count.parse())?;
+    let folder = out.join(format!("random-{count}"));
+    fs::create_dir_all(&folder)?;
+    for seed in 0..count {
+        fs::write(folder.join(format!("seed{seed}.json")), random::schema(seed).to_string())?;
+    }
+    // Not through the builder, which would have Cargo watch the files that this script writes.
+    let (mut project, names) = write_probes(&folder, "random", &out)?;
+    Ok(fs::write(out.join("random.rs"), project.emit(&names).map_err(|failure| failure.error)?.to_source())?)
+}
+
+/// Writes a list of each contract's id and probe.
+fn write_probes(source: &Path, name: &str, out: &Path) -> Result<(Project, Names), Box<dyn Error>> {
+    let mut settings = Settings::default();
+    settings.sources.push(source.to_owned());
+    let mut project = Project::load(settings, &env::current_dir()?).map_err(|failure| failure.error)?;
+    let names = project.names(Layout::Tree).map_err(|failure| failure.error)?;
+    let rows = project
+        .model
+        .contracts
+        .iter()
+        .map(|contract| format!("({:?}, crate::probe::<{}>),\n", contract.entry.id, names.public_path(contract)));
+    let list = format!("pub const PROBES: &[(&str, crate::Probe)] = &[{}];", rows.collect::<String>());
+    fs::write(out.join(format!("{name}-probes.rs")), list)?;
+    Ok((project, names))
 }

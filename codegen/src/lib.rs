@@ -34,6 +34,8 @@ pub mod emit;
 #[doc(hidden)]
 pub mod diagnostic;
 #[doc(hidden)]
+pub mod pattern;
+#[doc(hidden)]
 pub mod project;
 #[doc(hidden)]
 pub mod settings;

@@ -5,3 +5,39 @@
 pub mod samples {
     event_contracts::include_contracts!("samples");
 }
+
+/// The messages of `cases/asyncapi`.
+pub mod asyncapi {
+    event_contracts::include_contracts!("asyncapi");
+}
+
+/// The schemas of `cases/types`.
+pub mod types {
+    event_contracts::include_contracts!("types");
+    event_contracts::include_contracts!("types-probes");
+}
+
+/// The schemas of `cases/settings`, under every setting.
+pub mod settings {
+    event_contracts::include_contracts!("settings");
+    event_contracts::include_contracts!("settings-probes");
+}
+
+/// Seeded random schemas.
+pub mod random {
+    event_contracts::include_contracts!("random");
+    event_contracts::include_contracts!("random-probes");
+}
+
+/// Reads a payload as one contract and writes it again.
+pub type Probe = fn(&str) -> Result<String, event_contracts::Error>;
+
+/// Also holds plain serde to the same verdict and the same output.
+pub fn probe<T: event_contracts::Contract>(json: &str) -> Result<String, event_contracts::Error> {
+    use event_contracts::serde_json;
+    let (own, plain) = (T::from_json(json.as_bytes()), serde_json::from_str::<T>(json));
+    assert_eq!(own.is_ok(), plain.is_ok(), "{}: from_json and serde disagree on {json}", T::ID);
+    let written = own?.to_json().unwrap_or_else(|error| panic!("read {json} but cannot write it: {error}"));
+    assert_eq!(serde_json::to_vec(&plain.unwrap()).unwrap(), written);
+    Ok(String::from_utf8(written).unwrap())
+}

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::keywords::{self, Holds, REFERENCES};
 use super::library::{Library, Schema, is_metaschema};
+use crate::pattern::strict;
 use crate::source::{Json, Member, Node, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -128,6 +129,17 @@ impl<'a> Renderer<'a> {
             "type" if keywords::type_names(value).any(|name| name == "any") => return vec![],
             "type" if value.as_str().is_none() => {
                 return vec![(key, list(span, keywords::type_names(value).map(|name| Node::string(span, name))))];
+            }
+            "pattern" if !is_documented => {
+                return vec![(key, Node::string(span, strict(value.as_str().unwrap_or_default())))];
+            }
+            "patternProperties" if !is_documented => {
+                let respelt: Vec<_> = value
+                    .members()
+                    .iter()
+                    .map(|member| Member::new(strict(&member.key), member.value.clone()))
+                    .collect();
+                return vec![(key, self.by_key(schema, respelt.iter(), reading))];
             }
             "required" => return vec![(key, keys(value))],
             "enum" if is_tolerant && !node.flag("x-closed") => return vec![open_enum(value)],

@@ -4,14 +4,13 @@
 //! `contracts validate` all read it, so they cannot drift apart.
 
 mod lower;
-pub mod pattern;
 mod refine;
 mod rule;
 
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
-pub use pattern::Pattern;
+pub use crate::pattern::Pattern;
 pub use rule::{Format, JsonType, Number, Residual, Rule};
 use serde_json::Value;
 

@@ -73,6 +73,8 @@ pub struct Residual {
     pub schema: Node,
     /// The same as compact text.
     pub json: String,
+    /// Settled here and not at run time, where `null` is up to the type.
+    pub accepts_null: bool,
 }
 
 impl PartialEq for Residual {

@@ -51,7 +51,7 @@ pub enum Rule {
     /// One of these JSON types. With none, nothing is allowed.
     Types(&'static [Kind]),
     AnyOf(&'static [Rules]),
-    /// What is left to the jsonschema crate.
+    /// What is left to the jsonschema crate, but for `null`.
     Satisfies(&'static Schema),
     /// How a contract spells and bounds the amount and the currency of a `Money`.
     Parts(&'static [Field; 2]),
@@ -159,7 +159,7 @@ impl Rule {
                     Error::new("propertyNames", format_args!("a key that is {}", error.expected())).under(key)
                 })
             }),
-            (Self::OneOf(_) | Self::Major(_), Subject::Null) | (_, Count(_)) => Ok(()),
+            (Self::OneOf(_) | Self::Major(_) | Self::Satisfies(_), Subject::Null) | (_, Count(_)) => Ok(()),
             (Self::OneOf(values), _) if values.iter().any(|value| value.matches(subject)) => Ok(()),
             (Self::OneOf(values), _) => Err(not_one_of(values)),
             (Self::Major(major), _) => {

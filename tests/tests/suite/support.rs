@@ -4,6 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use event_contracts_codegen::project::Project;
+use event_contracts_codegen::settings::Settings;
+
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().to_owned()
 }
@@ -109,4 +112,10 @@ impl Folder {
             ("CARGO_TERM_COLOR", "never"),
         ]))
     }
+}
+
+/// The contracts under `source`, as the generator sees them.
+pub fn project(source: &Path, mut settings: Settings) -> Result<Project, event_contracts_codegen::Error> {
+    settings.sources = vec![source.to_owned()];
+    Ok(Project::load(settings, source.parent().unwrap())?)
 }

@@ -85,7 +85,7 @@ impl Lowering<'_> {
     fn split(&mut self, mut all: Conjunction, found: &mut Vec<Conjunction>) {
         let pending = |at: usize| Some((at, all.parts[at].unions.iter().position(|fate| *fate == Fate::Pending)?));
         let Some((at, which)) = (0..all.parts.len()).find_map(pending) else {
-            return found.extend((!all.is_false).then_some(all));
+            return found.push(all);
         };
         all.parts[at].unions[which] = Fate::Chosen;
         let (owner, admits_null) = (all.parts[at].schema.clone(), all.parts[at].admits_null);

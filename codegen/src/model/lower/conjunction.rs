@@ -46,13 +46,12 @@ pub struct Conjunction {
     pub place: Node,
     /// The union branches that were chosen on the way here.
     pub branches: Vec<Node>,
-    pub is_false: bool,
 }
 
 impl Conjunction {
     pub fn at(place: Node) -> Self {
         let (parts, met, wholes, branches) = Default::default();
-        Self { parts, met, seen: HashSet::new(), wholes, place, branches, is_false: false }
+        Self { parts, met, seen: HashSet::new(), wholes, place, branches }
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &Node> + Clone {
@@ -158,9 +157,8 @@ impl Lowering<'_> {
         let schema = self.library.enter(schema);
         let node = &schema.node;
         all.met.push(node.clone());
-        all.is_false |= node.as_bool() == Some(false);
 
-        let (mut constrains, mut composes, mut admits_null) = (false, false, admits_null);
+        let (mut constrains, mut composes, mut admits_null) = (node.as_bool() == Some(false), false, admits_null);
         for Member { key, value, .. } in node.members() {
             match key.as_str() {
                 "nullable" => admits_null |= value.as_bool() == Some(true),

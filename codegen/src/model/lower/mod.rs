@@ -8,6 +8,7 @@ mod array;
 mod conjunction;
 mod custom;
 mod object;
+mod residual;
 mod rules;
 mod scalar;
 mod union;
@@ -182,7 +183,7 @@ impl Lowering<'_> {
     fn lower_conjunction(&mut self, all: &Conjunction) -> Type {
         const HOLDERS: [&str; 7] =
             ["oneOf", "anyOf", "items", "prefixItems", "additionalProperties", "propertyNames", "discriminator"];
-        if !all.has_any(&HOLDERS) || all.is_false {
+        if !all.has_any(&HOLDERS) {
             return self.unite(all);
         }
         match self.composites.get(&all.parts) {

@@ -9,8 +9,8 @@ use crate::catalog::library::is_metaschema;
 use crate::catalog::render::{self, Reading};
 use crate::catalog::{Schema, keywords};
 use crate::diagnostic::Diagnostic;
-use crate::model::pattern::Unfit;
-use crate::model::{Format, JsonType, Kind, Number, Pattern, Residual, Rule};
+use crate::model::{Format, JsonType, Kind, Number, Pattern, Rule};
+use crate::pattern::Unfit;
 use crate::source::{Member, Node, Span};
 
 /// Whether a schema lets every value pass.
@@ -82,6 +82,19 @@ impl Lowering<'_> {
         rules
     }
 
+    /// Whether `null` passes the conjunction's residual schemas.
+    pub(super) fn spares_null(&mut self, all: &Conjunction) -> bool {
+        let refuses = |rule: &Rule| matches!(rule, Rule::Satisfies(residual) if !residual.accepts_null);
+        let mut keywords = all
+            .parts
+            .iter()
+            .filter(|part| !part.admits_null)
+            .flat_map(|part| part.schema.node.members().iter().map(move |member| (part, member)));
+        !keywords.any(|(part, member)| {
+            subject(&member.key).is_none() && self.keyword_rules(part, member, false).iter().any(refuses)
+        })
+    }
+
     fn keyword_rules(&mut self, part: &Part, member: &Member, is_untyped: bool) -> Vec<Rule> {
         let (schema, node, value) = (&part.schema, &part.schema.node, &member.value);
         if let Some(rule) = plain_rule(node, member) {
@@ -102,7 +115,7 @@ impl Lowering<'_> {
                 None => &["pattern"],
             },
             "propertyNames" => return self.key_rules(&schema.to(value)).into_iter().collect(),
-            "not" if is_true(value) => return vec![Rule::Types(Vec::new())],
+
             "not" if !is_false => &["not"],
             "if" if node.has("then") || node.has("else") => &["if", "then", "else"],
             "contains" => &["contains", "minContains", "maxContains"],
@@ -137,7 +150,8 @@ impl Lowering<'_> {
             }
             _ => return Vec::new(),
         };
-        vec![self.leave(schema, member, left)]
+        let rendered = render::only(self.library, schema, left);
+        vec![self.residual(member, rendered)]
     }
 
     fn key_rules(&mut self, schema: &Schema) -> Option<Rule> {
@@ -157,32 +171,6 @@ impl Lowering<'_> {
             },
         };
         (!rules.is_empty()).then_some(Rule::Keys(rules))
-    }
-
-    /// Leaves some keywords of a schema to the jsonschema crate, because of `cause`.
-    pub(super) fn leave(&mut self, schema: &Schema, cause: &Member, keywords: &[&str]) -> Rule {
-        let rendered = render::only(self.library, schema, keywords);
-        self.residual(cause, rendered)
-    }
-
-    pub(super) fn residual(&mut self, cause: &Member, schema: Node) -> Rule {
-        self.check_patterns(&schema);
-        let json = schema.to_json();
-        self.spend(json.len() / 4096, &cause.value);
-        Rule::Satisfies(Rc::new(Residual { keyword: cause.key.clone(), span: cause.key_span, json, schema }))
-    }
-
-    /// An invalid pattern would otherwise show only when the first message arrives.
-    fn check_patterns(&mut self, schema: &Node) {
-        if let Some(source) = schema.get("pattern").filter(|source| source.as_str().is_some()) {
-            self.pattern(source.as_str().unwrap_or_default(), source.span);
-        }
-        for member in schema.members_of("patternProperties") {
-            self.pattern(&member.key, member.value.span);
-        }
-        let holds_schemas = |member: &&Member| !matches!(member.key.as_str(), "const" | "enum");
-        let inner = schema.members().iter().filter(holds_schemas).map(|member| &member.value).chain(schema.items());
-        inner.for_each(|inner| self.check_patterns(inner));
     }
 
     /// `None` for a pattern that needs the jsonschema crate, or is invalid and has been reported.

@@ -26,7 +26,10 @@ impl Lowering<'_> {
                 }
                 None => Kind::String,
             },
-            _ => Kind::Any,
+            _ => {
+                rules.extend((!self.spares_null(all)).then(|| Rule::Types(JsonType::ALL[1..].into())));
+                Kind::Any
+            }
         };
         Type { rules, format: format.map(str::to_owned), ..Type::of(kind) }
     }

@@ -24,9 +24,7 @@ impl Lowering<'_> {
                 part.schema.node.members().iter().any(|m| m.key != "type" && keywords::constrains(&m.key)) || !is_union
             })
         };
-        if all.is_false {
-            return Type::never();
-        }
+
         if !is_union {
             let allowed = self.allowed(all);
             self.gather(all, &allowed, &mut gathered);
@@ -36,15 +34,19 @@ impl Lowering<'_> {
         let allowed: Vec<_> = alternatives.iter().map(|alternative| self.allowed(alternative)).collect();
 
         // A union of constants is an enum that can describe each value.
-        let lists_values = |allowed: &Allowed| {
-            allowed.listed.as_ref().is_some_and(|listed| listed.values.iter().any(|(value, _)| !value.is_null()))
+        let mut is_constant = |alternative: &Conjunction, allowed: &Allowed| {
+            let lists_values =
+                allowed.listed.as_ref().is_some_and(|listed| listed.values.iter().any(|(value, _)| !value.is_null()));
+            lists_values && self.rules(alternative, None) == self.rules(all, None)
         };
-        let listing = allowed.iter().filter(|allowed| lists_values(allowed)).count();
+        let constants: Vec<_> =
+            alternatives.iter().zip(&allowed).map(|(alternative, allowed)| is_constant(alternative, allowed)).collect();
+        let listing = constants.iter().filter(|is_constant| **is_constant).count();
         let is_enum = listing > 1 || (listing == 1 && alternatives.len() == 1 && !alternatives[0].branches.is_empty());
         let mut listed = Listed { values: Vec::new(), closed: all.met.iter().any(|node| node.flag("x-closed")) };
-        for (alternative, allowed) in alternatives.iter().zip(&allowed) {
+        for ((alternative, allowed), is_constant) in alternatives.iter().zip(&allowed).zip(constants) {
             match &allowed.listed {
-                Some(own) if is_enum => {
+                Some(own) if is_enum && is_constant => {
                     let notes = own_notes(alternative).filter(|_| own.values.len() == 1);
                     let new: Vec<_> = own
                         .values
@@ -97,7 +99,7 @@ impl Lowering<'_> {
             let listed = allowed.listed.as_ref();
             let ty = match (json_type, listed) {
                 (Some(JsonType::Null), _) => {
-                    gathered.nullable = true;
+                    gathered.nullable |= self.spares_null(all);
                     continue;
                 }
                 (Some(json_type), Some(listed)) => self.enumeration(all, json_type, listed),

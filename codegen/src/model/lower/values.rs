@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::Lowering;
 use super::conjunction::{Conjunction, Part};
+use super::rules::is_true;
 use crate::catalog::keywords;
 use crate::model::{JsonType, Notes};
 use crate::source::Json;
@@ -30,13 +31,15 @@ impl Lowering<'_> {
         for part in &all.parts {
             let names: Vec<_> =
                 part.schema.node.get("type").map(|names| keywords::type_names(names).collect()).unwrap_or_default();
-            if !names.is_empty() && !names.contains(&"any") {
+            let is_false =
+                part.schema.node.as_bool() == Some(false) || part.schema.node.get("not").is_some_and(is_true);
+            if is_false || (!names.is_empty() && !names.contains(&"any")) {
                 is_integer |= names.contains(&"integer") && !names.contains(&"number");
                 let mut own: Vec<_> = Vec::new();
                 let stated = names.iter().filter_map(|&name| {
                     JsonType::ALL.into_iter().find(|ty| ty.name() == if name == "integer" { "number" } else { name })
                 });
-                for ty in stated.chain(part.admits_null.then_some(JsonType::Null)) {
+                for ty in stated.filter(|_| !is_false).chain(part.admits_null.then_some(JsonType::Null)) {
                     own.extend((!own.contains(&ty)).then_some(ty));
                 }
                 types.get_or_insert_with(|| own.clone()).retain(|ty| own.contains(ty));

@@ -1,9 +1,11 @@
 //! ECMA-262 patterns, compiled for a runtime that carries no full regex engine.
 
 mod automaton;
+mod syntax;
 
 pub use automaton::Automaton;
 use regex_syntax::hir::Hir;
+pub use syntax::strict;
 
 /// A pattern that can be checked in linear time.
 pub struct Pattern {
@@ -26,7 +28,8 @@ pub enum Unfit {
 impl Pattern {
     pub fn compile(source: &str) -> Result<Self, Unfit> {
         use regex_syntax::ast::ErrorKind::{UnsupportedBackreference, UnsupportedLookAround};
-        let standard = jsonschema_regex::to_standard_regex(source).map_err(|()| Unfit::Invalid)?;
+        let strict = strict(source);
+        let standard = jsonschema_regex::to_standard_regex(&strict).map_err(|()| Unfit::Invalid)?;
         let syntax = regex_syntax::parse(&standard).map_err(|error| match error {
             regex_syntax::Error::Parse(error)
                 if matches!(error.kind(), UnsupportedBackreference | UnsupportedLookAround) =>
@@ -37,9 +40,7 @@ impl Pattern {
             _ if standard.contains("(?(") || standard.contains(r"\k<") => Unfit::TooRich,
             _ => Unfit::Invalid,
         })?;
-        let printed = syntax.to_string();
-        // regex-lite has no class intersection, which is how an empty class is printed.
-        let translated = printed.replace("[a&&b]", r"(?:\b\B)");
+        let translated = syntax::print(&syntax);
         let regex = regex_lite::Regex::new(&translated).map_err(|_| Unfit::TooRich)?;
         Ok(Self { source: source.to_owned(), translated, automaton: Automaton::of(&syntax), syntax, regex })
     }

@@ -1,0 +1,16 @@
+# Sensitive values are written but never shown.
+type: object
+properties:
+  user: { type: string }
+  pin: { type: string, writeOnly: true }
+  keys: { type: array, items: { type: string, x-sensitive: true } }
+  card: { type: object, x-sensitive: true, properties: { number: { type: string } } }
+  proof: { oneOf: [{ type: string, x-sensitive: true }, { type: integer }] }
+  pair: { type: array, prefixItems: [{ type: integer }, { type: string, format: password }] }
+  old: { type: string, deprecated: true }
+if: { required: [user] }
+then: { properties: { token: { type: string, x-sensitive: true } } }
+x-keeps:
+  - '{"user":"ada","pin":"hush","keys":["hush"],"card":{"number":"hush"},"proof":"hush","pair":[1,"hush"],"token":"hush","later":"hush"}'
+x-refuses:
+  - ['{"pin":["hush"]}', '/pin', 'type']

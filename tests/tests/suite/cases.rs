@@ -1,0 +1,49 @@
+//! Plays the messages of each file under `cases/` through its generated type.
+//!
+//! `x-keeps` lists messages that are written back unchanged, `x-rewrites` pairs of what is read and
+//! what is written, and `x-refuses` a message with its error's pointer and rule.
+
+use event_contracts_cli::reader::Reader;
+use event_contracts_codegen::settings::Settings;
+use event_contracts_tests::{Probe, settings, types};
+use serde_json::Value;
+
+use crate::support::{project, repository};
+
+fn play(folder: &str, settings: Settings, probes: &[(&str, Probe)]) {
+    let project = project(&repository().join("tests/cases").join(folder), settings).unwrap();
+    let reader = Reader::new(&project.model);
+    let value = |json: &str| serde_json::from_str::<Value>(json).unwrap();
+    let mut faults = Vec::new();
+    assert_eq!(project.model.contracts.len(), probes.len());
+    for (contract, (id, probe)) in project.model.contracts.iter().zip(probes) {
+        let rows = |key| contract.entry.declaration.items_of(key).iter().map(|row| row.to_value());
+        let text = |value: &Value| value.as_str().unwrap().to_owned();
+        let unchanged = rows("x-keeps").map(|json| (text(&json), Ok(value(&text(&json)))));
+        let rewritten = rows("x-rewrites").map(|row| (text(&row[0]), Ok(value(&text(&row[1])))));
+        let refused = rows("x-refuses").map(|row| (text(&row[0]), Err((text(&row[1]), text(&row[2])))));
+        let messages: Vec<_> = unchanged.chain(rewritten).chain(refused).collect();
+        assert!(messages.len() >= 2, "{id} has too few messages");
+        for (json, expected) in messages {
+            let place = |error: event_contracts::Error| (error.pointer().to_owned(), error.rule().to_owned());
+            let compiled = probe(&json).map(|written| value(&written)).map_err(place);
+            let interpreted = reader.check(contract, json.as_bytes()).map_err(place);
+            if compiled != expected || interpreted.err() != expected.clone().err() {
+                faults.push(format!("{id}: {json}\n  expected {expected:?}\n  got {compiled:?}"));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn each_construct_reads_refuses_and_writes_as_documented() {
+    play("types", Settings::default(), types::PROBES);
+}
+
+#[test]
+fn settings_change_what_is_read_and_kept() {
+    let mut lenient = Settings::default();
+    lenient.null_as_absent = Some(true);
+    play("settings", lenient, settings::PROBES);
+}

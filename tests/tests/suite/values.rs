@@ -1,0 +1,212 @@
+//! Generated types as a program uses them: building, writing, defaults, money and `Debug`.
+
+use event_contracts::{Contract, Money, MoneyError, Timestamp, Version};
+use event_contracts_tests::settings::RelayedV1;
+use event_contracts_tests::types::*;
+use serde_json::json;
+
+#[track_caller]
+fn read<T: Contract>(json: &str) -> T {
+    T::from_json(json.as_bytes()).unwrap()
+}
+
+/// The pointer and rule of a write that must fail, under plain serde too.
+#[track_caller]
+fn refusal<T: Contract>(value: &T) -> String {
+    let error = value.to_json().unwrap_err();
+    assert_eq!(error.contract(), Some(T::ID));
+    assert!(serde_json::to_string(value).unwrap_err().to_string().contains(error.expected()));
+    format!("{} {}", error.pointer(), error.rule())
+}
+
+fn changed<T: Contract>(json: &str, change: impl FnOnce(&mut T)) -> String {
+    let mut value = read(json);
+    change(&mut value);
+    refusal(&value)
+}
+
+#[test]
+fn an_invalid_value_cannot_be_written() {
+    assert_eq!(changed("{}", |it: &mut NumbersV1| it.count = Some(0)), "/count minimum");
+    assert_eq!(changed("{}", |it: &mut NumbersV1| it.any = Some(f64::NAN)), "/any type");
+    assert_eq!(changed("{}", |it: &mut StringsV1| it.digits = Some("4x".into())), "/digits pattern");
+    assert_eq!(changed("{}", |it: &mut StringsV1| it.on = Some(event_contracts::Date::MIN)), "/on format");
+    assert_eq!(changed("{}", |it: &mut EnumsV1| it.kind = Some("sale".into())), "/kind const");
+    assert_eq!(changed("{}", |it: &mut ConditionalV1| it.abroad = Some(true)), "/tariff required");
+    assert_eq!(changed("{}", |it: &mut UntaggedV1| it.size = Some(untagged_v1::Size::Integer(0))), "/size minimum");
+    assert_eq!(changed("{}", |it: &mut UntaggedV1| it.contact = Some(Default::default())), "/contact required");
+    assert_eq!(changed("{}", |it: &mut MoneyV1| it.price = Some(Money::new(-1, "EUR"))), "/price/amountMinor minimum");
+    assert_eq!(changed("{}", |it: &mut MoneyV1| it.price = Some(Money::new(1, "ERU"))), "/price/currency enum");
+    assert_eq!(changed(r#"{"id":"a"}"#, |it: &mut RelayedV1| it.sku = Some("abcde".into())), "/sku maxLength");
+    assert_eq!(
+        changed(r#"{"tariff":5}"#, |it: &mut ConditionalV1| it.tariff = Some("t".into())),
+        "/tariff repeatedKey"
+    );
+}
+
+#[test]
+fn collections_are_checked_when_written() {
+    let json = r#"{"fees":{},"labels":{},"row":["a",true]}"#;
+    let change = |change: fn(&mut CollectionsV1)| changed(json, change);
+    assert_eq!(change(|it| it.set = Some(vec![Default::default(); 2])), "/set/1 uniqueItems");
+    assert_eq!(change(|it| it.row.as_mut().unwrap().0 = None), "/row/0 prefixItems");
+    assert_eq!(change(|it| it.row.as_mut().unwrap().2.push(10)), "/row/2 maximum");
+    assert_eq!(
+        change(|it| it.fees.as_mut().unwrap().extra_fields.extend([("base".into(), 1.0)])),
+        "/fees/base repeatedKey"
+    );
+    assert_eq!(
+        change(|it| it.labels.as_mut().unwrap().extra_fields.extend([("y".into(), "1".into())])),
+        "/labels/y patternProperties"
+    );
+}
+
+#[test]
+fn a_builder_fills_in_constants_and_required_defaults() {
+    let value = DefaultsV1Init { id: "a".into() }.build();
+    assert_eq!(
+        serde_json::to_value(&value).unwrap(),
+        json!({"id": "a", "retries": 3, "window": {"hours": 4}, "schema": "parcel"})
+    );
+
+    let data = merged_v2::DataInit { id: "a".into(), count: 1 }.build();
+    let written = MergedV2Init { data }.build().to_json().unwrap();
+    assert_eq!(written, br#"{"eventType":"Merged","eventVersion":"2.1","data":{"id":"a","count":1}}"#);
+    assert_eq!((MergedV2::ID, MergedV2::NAME, MergedV2::VERSION), ("merged.v2", "merged", Version::new(2, 1)));
+}
+
+#[test]
+fn accessors_offer_defaults_of_every_type() {
+    let mut value = DefaultsV1Init { id: "a".into() }.build();
+    assert_eq!(value.speed_or_default(), defaults_v1::Speed::Fast);
+    assert_eq!(value.label_or_default(), "none");
+    assert_eq!(value.from_or_default().as_str(), "2028-02-29T08:00:00+01:00");
+    assert_eq!(value.until_or_default().to_string(), "2030-12-31");
+    assert_eq!(value.owner_or_default().to_string(), "00000000-0000-4000-8000-00000000002a");
+    assert_eq!(value.limit_or_default(), Some(-2.0));
+    assert_eq!(value.stops_or_default(), ["hub"]);
+    assert_eq!(value.extra_or_default(), json!({"a": [1, null]}));
+    assert_eq!(value.fee_or_default(), Money::new(50, "EUR"));
+    value.limit = Some(None);
+    assert_eq!(value.limit_or_default(), None);
+}
+
+#[test]
+fn unlisted_values_are_readable_but_cannot_be_made_up() {
+    use enums_v1::Reason;
+    let reason = |text: &str| read::<EnumsV1>(&json!({ "reason": text }).to_string()).reason.unwrap();
+    assert_eq!([reason("other"), reason("<="), reason("A-")], [Reason::OtherValue, Reason::LtEq, Reason::AMinus]);
+    assert!(matches!(reason("later"), Reason::Other(text) if *text == "later"));
+    assert_eq!("damaged".parse(), Ok(Reason::Damaged));
+    assert!("damagde".parse::<Reason>().is_err());
+
+    let Some(tagged_v1::Step::Other(step)) = read::<TaggedV1>(r#"{"step":{"do":"scan","by":"a"}}"#).step else {
+        panic!()
+    };
+    assert_eq!((step.tag(), &step.as_value()["by"]), (&json!("scan"), &json!("a")));
+}
+
+#[test]
+fn only_a_cycle_is_boxed() {
+    let value: RecursiveV1 = read(r#"{"previous":{},"tree":{}}"#);
+    let (previous, tree): (Option<Box<RecursiveV1>>, Option<recursive_v1::Tree>) = (value.previous, value.tree);
+    assert!(previous.is_some() && tree.is_some_and(|tree| tree.0.is_empty()));
+}
+
+#[test]
+fn errors_and_debug_output_hide_values() {
+    let json = r#"{"user":"ada","pin":"hush","keys":["hush"],"card":{"number":"hush"},"proof":"hush","pair":[1,"hush"],"token":"hush","later":"hush"}"#;
+    let value: SecretsV1 = read(json);
+    let shown = format!("{value:?} {:#?}", value.card);
+    assert!(shown.contains("ada") && shown.contains("<redacted>") && !shown.contains("hush"), "{shown}");
+
+    for json in [r#"{"digits":"hush"}"#, r#"{"at":"hush"}"#, r#"{"password":"hush"}"#, r#""hush""#, "hush"] {
+        let (own, plain) =
+            (StringsV1::from_json(json.as_bytes()).unwrap_err(), serde_json::from_str::<StringsV1>(json).unwrap_err());
+        assert!(!format!("{own} {own:?} {plain}").contains("hush"), "{own} {plain}");
+    }
+    let error = RelayedV1::from_json(br#"{"id":"a","hosts":["10.hush"]}"#).unwrap_err();
+    assert!(error.pointer() == "/hosts" && !error.to_string().contains("hush"), "{error}");
+}
+
+#[test]
+fn a_null_names_the_setting_that_allows_it() {
+    let error = NumbersV1::from_json(br#"{"count":null}"#).unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .starts_with("numbers.v1: /count: expected an integer, not null (the setting `null-as-absent`"),
+        "{error}"
+    );
+}
+
+#[test]
+fn deep_messages_end_in_an_error_and_nested_unions_in_time() {
+    let nested =
+        |open: &str, core: &str, close: &str, depth| format!("{}{core}{}", open.repeat(depth), close.repeat(depth));
+    let deep = nested(r#"{"previous":"#, "{}", "}", 100_000);
+    assert_eq!(RecursiveV1::from_json(deep.as_bytes()).unwrap_err().rule(), "syntax");
+    // Trying both variants afresh at each level would take 2^100 steps.
+    let filter = |core| format!(r#"{{"filter":{}}}"#, nested(r#"{"of":"#, core, r#","left":1,"right":2}"#, 100));
+    assert!(RecursiveV1::from_json(filter(r#"{"left":1}"#).as_bytes()).is_ok());
+    assert!(RecursiveV1::from_json(filter("{}").as_bytes()).unwrap_err().to_string().len() < 2000);
+}
+
+#[test]
+fn types_work_inside_other_serde_types() {
+    #[derive(serde::Deserialize)]
+    #[serde(tag = "kind")]
+    enum Outer {
+        Reading { inner: NumbersV1 },
+    }
+    let Outer::Reading { inner } = serde_json::from_value(json!({"inner": {"ratio": 0.5}, "kind": "Reading"})).unwrap();
+    assert_eq!(inner.ratio, Some(0.5));
+    assert!(serde_json::from_str::<Outer>(r#"{"kind":"Reading","inner":{"ratio":2}}"#).is_err());
+}
+
+#[test]
+fn money_is_exact_and_keeps_its_currency() {
+    let shown = [(-5, "EUR"), (500, "JPY"), (1500, "KWD"), (7, "USDC"), (i64::MIN, "USD")]
+        .map(|(amount, code)| Money::new(amount, code).to_string());
+    assert_eq!(shown, ["-0.05 EUR", "500 JPY", "1.500 KWD", "7 minor units of USDC", "-92233720368547758.08 USD"]);
+    assert_eq!(Money::new(1, "EUR").checked_sub(&Money::new(1, "USD")), Err(MoneyError::MixedCurrencies));
+    assert_eq!(Money::new(i64::MAX, "EUR").checked_add(&Money::new(1, "EUR")), Err(MoneyError::Overflow));
+    let value: MoneyV1 = read(r#"{"line":{"sku":"a","amountMinor":9,"currency":"JPY"}}"#);
+    assert_eq!(value.line.unwrap().money(), Money::new(9, "JPY"));
+}
+
+#[test]
+fn timestamps_compare_as_instants_and_convert_to_jiff() {
+    let [local, utc]: [Timestamp; 2] =
+        ["2030-03-01T09:15:00.5+01:00", "2030-03-01T08:15:00.500Z"].map(|text| text.parse().unwrap());
+    assert_eq!((local, local.offset_seconds()), (utc, 3600));
+    assert_eq!(local.to_jiff().unwrap().to_string(), "2030-03-01T08:15:00.5Z");
+    assert_eq!(Timestamp::try_from(local.to_jiff().unwrap()).unwrap().as_str(), "2030-03-01T08:15:00.5Z");
+    assert!(Timestamp::now().as_str().parse::<Timestamp>().unwrap() > "2020-01-01T00:00:00Z".parse().unwrap());
+}
+
+#[test]
+fn the_schema_text_and_the_schemars_impl_stand_alone() {
+    let validator = jsonschema::validator_for(&serde_json::from_str(MergedV2::SCHEMA).unwrap()).unwrap();
+    let message = |data| json!({"eventType": "Merged", "eventVersion": "2.1", "data": data});
+    assert!(
+        validator.is_valid(&message(json!({"id": "a", "count": 1})))
+            && !validator.is_valid(&message(json!({"count": 1})))
+    );
+
+    let list = event_contracts::schemars::SchemaGenerator::default().into_root_schema_for::<Vec<RelayedV1>>();
+    let validator = jsonschema::validator_for(list.as_value()).unwrap();
+    assert!(
+        validator.is_valid(&json!([{"id": "a", "sku": "ab"}]))
+            && !validator.is_valid(&json!([{"id": "a", "sku": "abcde"}]))
+    );
+}
+
+#[test]
+fn own_types_and_derives_apply() {
+    let value: RelayedV1 = read(r#"{"id":"a","hosts":["10.0.0.1"],"port":80,"later":1}"#);
+    assert_eq!(value.hosts, Some(vec![std::net::Ipv4Addr::new(10, 0, 0, 1)]));
+    assert_eq!(value.port, std::num::NonZeroU16::new(80));
+    assert_eq!(value.unknown_fields["later"], 1);
+    assert!(std::collections::HashSet::from([value.clone()]).contains(&value));
+}
