@@ -2,8 +2,13 @@
 #![doc(hidden)]
 
 mod commands;
+pub mod evolution;
+pub mod findings;
+pub mod lint;
 mod output;
 pub mod reader;
+pub mod sample;
+mod shape;
 mod sources;
 pub mod wire;
 
@@ -11,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{generate, list};
+use crate::commands::{check, diff, example, explain, generate, list};
 use crate::output::{Failure, Verdict};
 
 /// Turns event contracts into versioned Rust types, and stops breaking edits.
@@ -26,6 +31,7 @@ const EXAMPLES: &str = "\
 Examples:
   contracts list
   contracts generate --out src/contracts.rs
+  contracts check
 
 Exit codes: 0 fine, 1 findings, 2 could not run.";
 
@@ -33,6 +39,11 @@ Exit codes: 0 fine, 1 findings, 2 could not run.";
 enum Command {
     Generate(generate::Arguments),
     List(list::Arguments),
+    Diff(diff::Arguments),
+    Check(check::Arguments),
+    Lint(commands::lint::Arguments),
+    Example(example::Arguments),
+    Explain(explain::Arguments),
     /// Prints a script that completes this command in a shell
     #[command(
         after_help = "Example:\n  contracts completions bash > ~/.local/share/bash-completion/completions/contracts"
@@ -46,6 +57,11 @@ fn run(command: Command) -> Result<Verdict, Failure> {
     match command {
         Command::Generate(arguments) => generate::run(arguments),
         Command::List(arguments) => list::run(arguments),
+        Command::Diff(arguments) => diff::run(arguments),
+        Command::Check(arguments) => check::run(arguments),
+        Command::Lint(arguments) => commands::lint::run(arguments),
+        Command::Example(arguments) => example::run(arguments),
+        Command::Explain(arguments) => explain::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "contracts", &mut script);

@@ -40,11 +40,7 @@ pub struct Settings {
 
 impl Settings {
     /// These settings over those of the nearest `contracts.toml`, and that file.
-    pub(crate) fn complete(
-        mut self,
-        start: &Path,
-        sources: &mut Sources,
-    ) -> Result<(Self, Option<FileId>), Diagnostic> {
+    pub fn complete(mut self, start: &Path, sources: &mut Sources) -> Result<(Self, Option<FileId>), Diagnostic> {
         let found = project_folders(start).find(|folder| folder.join(FILE_NAME).is_file());
         let file = found.map(|folder| sources.read(folder.join(FILE_NAME))).transpose()?;
         let mut stored: Self = file.map(|file| parse(sources, file)).transpose()?.unwrap_or_default();

@@ -1,4 +1,9 @@
 //! A module for each command: its flags, and `run`.
 
+pub mod check;
+pub mod diff;
+pub mod example;
+pub mod explain;
 pub mod generate;
+pub mod lint;
 pub mod list;

@@ -12,7 +12,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub use node::{Json, Member, Node, Step};
-pub use walk::{EXTENSIONS, extension, files_in, files_under};
+pub use walk::{EXTENSIONS, extension, files_in, files_under, is_candidate};
 
 use crate::diagnostic::Diagnostic;
 

@@ -47,7 +47,7 @@ fn entries(folder: &Path) -> std::io::Result<Vec<(std::ffi::OsString, fs::FileTy
 }
 
 /// Some registries name a schema by its version alone, as in `jsonschema/1-0-0`.
-fn is_candidate(path: &Path) -> bool {
+pub fn is_candidate(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     extension(path).is_some_and(|extension| EXTENSIONS.contains(&extension.as_str()))
         || (name.len() >= 5 && name.iter().all(|byte| byte.is_ascii_digit() || b".-".contains(byte)))

@@ -1,0 +1,57 @@
+use std::path::PathBuf;
+
+use event_contracts_codegen::diagnostic::Diagnostic;
+
+use crate::findings::{code, visible_json};
+use crate::output::{self, Failure, Verdict, failure};
+use crate::sample::{Sample, Sampler};
+use crate::sources::{self, SourceFlags};
+use crate::wire::Convention;
+
+/// Prints a valid sample message of a contract
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  contracts example orders.order-placed.v2
+  contracts example orders.order-placed.v2 --wire cloudevents --seed 7")]
+pub struct Arguments {
+    /// The contract's id
+    id: String,
+    /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The message under this convention [default: `wire` in contracts.toml, or else the bare payload]
+    #[arg(long, value_enum)]
+    wire: Option<Convention>,
+    /// The same seed gives the same message
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    sources: SourceFlags,
+}
+
+pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
+    let mut settings = arguments.sources.settings(&arguments.paths);
+    settings.select = vec![arguments.id.clone()];
+    let mut project = sources::load(settings)?;
+    let convention = arguments.wire.or(Convention::of(&project)?);
+    let [contract] = &project.model.contracts[..] else {
+        let ids: Vec<_> = project.model.contracts.iter().take(10).map(|contract| code(&contract.entry.id)).collect();
+        let error = Diagnostic::error(format!("{} matches several contracts", code(&arguments.id)));
+        return Err(error.help(format!("name one, such as {}", ids.join(" or "))).into());
+    };
+    let payload =
+        Sampler::new(&project.model, &mut project.library).payload(contract, arguments.seed).ok_or_else(|| {
+            Diagnostic::error(format!("no valid message was found for {}", code(&contract.entry.id)))
+                .help("`contracts lint` tells whether nothing can satisfy it; otherwise, give it an `examples` entry")
+        })?;
+    let message = match convention {
+        None => payload,
+        Some(convention) => {
+            let value = convention
+                .example(contract, &payload.value)
+                .map_err(|cause| failure(format!("this convention cannot carry the contract: {cause}")))?;
+            Sample { value, ..payload }
+        }
+    };
+    output::print(&(visible_json(&message.pretty()) + "\n")).map(|()| Verdict::Fine)
+}

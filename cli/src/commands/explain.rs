@@ -1,0 +1,35 @@
+use crate::evolution::ChangeRule;
+use crate::findings::waivers;
+use crate::lint::LintRule;
+use crate::output::{self, Failure, Verdict};
+
+/// Gives the reasoning behind a rule of diff, check or lint
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  contracts explain
+  contracts explain field-removed")]
+pub struct Arguments {
+    /// A rule's id [default: list them all]
+    rule: Option<String>,
+}
+
+pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
+    let changes = ChangeRule::ALL
+        .iter()
+        .map(|rule| (rule.id(), format!("bump: {}", rule.weight().name()), rule.reasoning(), rule.advice()));
+    let lints = LintRule::ALL
+        .iter()
+        .map(|rule| (rule.id(), format!("lint: {:?}", rule.weight()).to_lowercase(), rule.reasoning(), rule.advice()));
+    let unused = (waivers::UNUSED, "warning".to_owned(), waivers::UNUSED_REASONING, waivers::UNUSED_ADVICE);
+    let mut rules = changes.chain(lints).chain([unused]);
+    output::print(&match arguments.rule {
+        None => rules.map(|(id, weight, ..)| format!("{id:28}{weight}\n")).collect(),
+        Some(wanted) => {
+            let (id, weight, reasoning, advice) = rules
+                .find(|(id, ..)| *id == wanted)
+                .ok_or_else(|| waivers::unknown_rule(&wanted, waivers::rule_ids()))?;
+            format!("{id} ({weight})\n\n{reasoning}\n\n{advice}\n")
+        }
+    })?;
+    Ok(Verdict::Fine)
+}

@@ -1,0 +1,60 @@
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::findings::{Finding, Format, Level, counted};
+use crate::lint::{self, LintRule, Severity};
+use crate::output::{self, Failure, Verdict};
+use crate::sources::{self, SourceFlags};
+
+/// Holds the contracts to the conventions
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  contracts lint
+  contracts lint --deny money-as-float --allow id-not-uuid
+  contracts lint --format github
+
+Set levels for good under [lint] in contracts.toml. `contracts explain` lists the rules.")]
+pub struct Arguments {
+    /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Skip this rule (repeatable)
+    #[arg(long, value_name = "RULE", value_parser = rule)]
+    allow: Vec<LintRule>,
+    /// Only warn of this rule (repeatable)
+    #[arg(long, value_name = "RULE", value_parser = rule)]
+    warn: Vec<LintRule>,
+    /// Fail on this rule (repeatable)
+    #[arg(long, value_name = "RULE", value_parser = rule)]
+    deny: Vec<LintRule>,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    sources: SourceFlags,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    passed: bool,
+    findings: &'a [&'a Finding],
+}
+
+fn rule(id: &str) -> Result<LintRule, &'static str> {
+    LintRule::named(id).ok_or("there is no such lint rule; `contracts explain` lists them")
+}
+
+pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
+    let mut project = sources::load(arguments.sources.settings(&arguments.paths))?;
+    let flags =
+        [(arguments.allow, Severity::Allow), (arguments.warn, Severity::Warn), (arguments.deny, Severity::Deny)];
+    let overrides = flags.into_iter().flat_map(|(rules, severity)| rules.into_iter().map(move |rule| (rule, severity)));
+    let findings = lint::lint(&mut project, overrides)?;
+    let count = |level| findings.iter().filter(|finding| finding.level == level).count();
+    let (errors, contracts) = (count(Level::Error), counted(project.model.contracts.len(), "contract"));
+    let summary =
+        format!("{contracts} linted: {}, {}", counted(errors, "error"), counted(count(Level::Warning), "warning"));
+    let findings = Vec::from_iter(&findings);
+    output::print(&arguments.format.render(&findings, &summary, &Report { passed: errors == 0, findings: &findings }))?;
+    Ok(if errors == 0 { Verdict::Fine } else { Verdict::Findings })
+}

@@ -1,0 +1,103 @@
+//! Loading the earlier side of a comparison, so that it reads only its own files and gets the same ids.
+
+use std::path::{Path, PathBuf};
+
+use event_contracts_codegen::catalog::{Catalog, Entry, Library, Markers};
+use event_contracts_codegen::model::Model;
+use event_contracts_codegen::project::Project;
+use event_contracts_codegen::settings::Settings;
+use event_contracts_codegen::source::Sources;
+
+use crate::output::Failure;
+
+/// A copy of some files as they were.
+pub struct Earlier<'a> {
+    /// What `copy` is a copy of.
+    pub original: &'a Path,
+    pub copy: &'a Path,
+    /// Where to look for `contracts.toml`.
+    pub folder: &'a Path,
+    /// Whether the copy's own settings add sources, so that dropping one is seen.
+    pub finds_sources: bool,
+}
+
+/// The sources for a folder. A copy of `contracts/` under another name must leave `events/` out of its ids too.
+pub fn named_like(folder: &Path, counterpart: &Path) -> Vec<PathBuf> {
+    let is_contracts = |folder: &Path| folder.canonicalize().is_ok_and(|folder| folder.ends_with("contracts"));
+    let events = Some(folder.join("events"))
+        .filter(|events| events.is_dir() && is_contracts(counterpart) && !is_contracts(folder));
+    events.into_iter().chain([folder.to_owned()]).collect()
+}
+
+impl Earlier<'_> {
+    /// A path outside the original stays as it is.
+    fn path(&self, path: &Path) -> Option<PathBuf> {
+        let path = path.canonicalize().ok()?;
+        let copied = path.strip_prefix(self.original).map(|inner| self.copy.iter().chain(inner).collect());
+        Some(copied.unwrap_or(path)).filter(|path: &PathBuf| path.exists())
+    }
+
+    /// The project as it was, or `None` if the copy holds no contracts.
+    pub fn load(&self, new: &Project) -> Result<Option<Project>, Failure> {
+        let (now, mut settings) = (&new.settings, Settings::default());
+        let own = self.finds_sources.then(|| Settings::default().complete(self.folder, &mut Sources::default()).ok());
+        let own = own.flatten().into_iter().flat_map(|(own, _)| own.sources);
+        settings.sources.extend(own.filter(|source| source.starts_with(self.copy) && source.exists()));
+        settings
+            .sources
+            .extend(now.sources.iter().filter_map(|source| Some(named_like(&self.path(source)?, source))).flatten());
+        let mut seen = std::collections::HashSet::new();
+        settings.sources.retain(|source| seen.insert(source.canonicalize().ok()));
+        if settings.sources.is_empty() {
+            return Ok(None);
+        }
+        settings.ref_roots = now.ref_roots.iter().filter_map(|root| self.path(root)).collect();
+        settings.ref_urls =
+            now.ref_urls.iter().filter_map(|(prefix, folder)| Some((prefix.clone(), self.path(folder)?))).collect();
+        settings.select = if now.select.is_empty() { vec!["*".to_owned()] } else { now.select.clone() };
+        (settings.keep_unknown_fields, settings.null_as_absent) = (now.keep_unknown_fields, now.null_as_absent);
+        loop {
+            match Project::load(settings.clone(), self.folder) {
+                Ok(project) => return Ok(Some(project)),
+                Err(failure) if failure.is_empty => return Ok(None),
+                Err(failure) if failure.unmatched.is_empty() => return Err(failure.error),
+                // What is selected may be new.
+                Err(failure) => {
+                    settings.select.retain(|own| failure.unmatched.iter().all(|(pattern, _)| pattern != own))
+                }
+            }
+            if settings.select.is_empty() {
+                return Ok(Some(without_contracts()));
+            }
+        }
+    }
+}
+
+pub fn without_contracts() -> Project {
+    let (settings, mut library) = (Settings::default(), Library::default());
+    let model = Model::build(&mut library, &[], &[], &settings);
+    Project { settings, settings_file: None, library, catalog: Catalog::default(), model }
+}
+
+/// Makes two schema files versions of one contract, whatever they are called.
+pub fn as_one_contract(old: &mut Project, new: &mut Project) {
+    let is_schema_file = |entry: &Entry| {
+        entry.declaration.parent().is_none() && entry.payload.as_ref().is_some_and(|own| own.node == entry.declaration)
+    };
+    let ([before], [after]) = (&old.catalog.entries[..], &new.catalog.entries[..]) else { return };
+    if !is_schema_file(before) || !is_schema_file(after) || before.id == after.id {
+        return;
+    }
+    let (id, naming, major) = (after.id.clone(), after.naming.clone(), after.version.major);
+    let entry = &mut old.catalog.entries[0];
+    // Which constant names the event depends on the event's name.
+    entry.markers =
+        entry.payload.as_ref().map(|payload| Markers::find(&mut old.library, payload, &naming)).unwrap_or_default();
+    let constant = entry.markers.event_type.as_ref().and_then(|marker| marker.value.as_ref());
+    entry.wire_type =
+        entry.declaration.at("/x-event/type").or(constant).and_then(|text| text.as_str()).map(str::to_owned);
+    (entry.id, entry.naming) = (id, naming);
+    old.model = Model::build(&mut old.library, &old.catalog.entries, &[], &old.settings);
+    // The readers keep their own major, and the Rust types take one name.
+    old.model.contracts[0].entry.version.major = major;
+}

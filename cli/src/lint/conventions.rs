@@ -1,0 +1,130 @@
+//! The rules about names, money, ids and the partition key, which read the model.
+
+use std::collections::{HashSet, VecDeque};
+
+use event_contracts_codegen::model::{Contract, Field, Format, JsonType, Kind, Model, Presence, Type};
+use heck::{ToLowerCamelCase, ToSnakeCase};
+
+use super::{Breach, LintRule};
+use crate::findings::code;
+use crate::shape::{self, Case, Slot};
+
+const MONEY: [&str; 10] =
+    ["amount", "price", "cost", "fee", "balance", "subtotal", "salary", "revenue", "cents", "minor"];
+/// Money only where a currency stands beside them, or the number has a fraction and no other word says what it counts.
+const MAYBE_MONEY: [&str; 5] = ["total", "tax", "discount", "refund", "charge"];
+/// Their form is fixed by W3C Trace Context.
+const FOREIGN_IDS: [&str; 2] = ["trace", "span"];
+const COMMANDS: &str = "accept activate add apply approve assign authorize block book calculate cancel capture change \
+    charge check close complete confirm create deactivate debit delete deliver disable dispatch do enable execute \
+    fetch generate get issue make mark notify open pay perform place process publish refund register reject remove \
+    rename request reserve reset save schedule send set settle ship start stop submit suspend sync transfer trigger \
+    turn update upload validate verify withdraw";
+const IRREGULAR_PAST: &str = "begun bought broken built chosen done drawn found frozen given gone held hidden kept \
+    left lost made overdrawn paid read repaid run seen sent shown sold spent taken undone withdrawn won written";
+
+fn words(name: &str) -> Vec<String> {
+    name.to_snake_case().split('_').map(str::to_owned).collect()
+}
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|each| each == word)
+}
+
+pub(super) fn breaches(model: &Model, contract: &Contract) -> Vec<Breach> {
+    let root = Type::of(Kind::Named(contract.root));
+    let mut found =
+        Vec::from_iter(command_name(contract).into_iter().chain(loose_partition_key(model, contract, &root)));
+    let (mut pending, mut seen) = (VecDeque::from([(&root, String::new(), false)]), HashSet::new());
+    while let Some((ty, path, has_currency)) = pending.pop_front() {
+        for case in shape::cases(model, ty).iter().filter(|case| case.is_container() && case.ty.kind != Kind::Any) {
+            if case.ty.named().is_some_and(|id| !seen.insert(id)) {
+                continue;
+            }
+            // A currency further out is that of everything inside.
+            let has_currency =
+                has_currency || case.fields().iter().any(|field| field.name.to_lowercase().contains("currency"));
+            for field in case.fields() {
+                let path = format!("{path}{}", Slot::Key(field.name.clone()).step());
+                let own = field_breaches(model, field, has_currency).into_iter();
+                found.extend(own.map(|(rule, predicate)| Breach {
+                    path: path.clone(),
+                    ..Breach::new(rule, field.notes.span, format!("{} {predicate}", code(&path)))
+                }));
+                pending.push_back((&field.ty, path, has_currency));
+            }
+            let items = (0..=case.positions())
+                .filter_map(|index| case.item(index))
+                .filter(|_| case.json_type == JsonType::Array);
+            let rest = case.rest().filter(|_| case.json_type == JsonType::Object).map(|rest| rest.ty);
+            pending.extend(items.chain(rest).map(|inner| (inner, format!("{path}/*"), has_currency)));
+        }
+    }
+    found
+}
+
+fn field_breaches(model: &Model, field: &Field, has_currency: bool) -> Vec<(LintRule, String)> {
+    let (words, mut found) = (words(&field.name), Vec::new());
+    let cases = shape::cases(model, &field.ty);
+    let free: Vec<_> = cases.iter().filter(|case| case.ty.kind != Kind::Any && case.listed().is_none()).collect();
+    let has = |json_type| free.iter().any(|case| case.json_type == json_type);
+    let last = words.last().map_or("", String::as_str);
+
+    // A leading `$` or `@` marks a name that another standard fixes.
+    let is_camel = field.name.starts_with(|c: char| c.is_ascii_lowercase())
+        && field.name.chars().all(|c| c.is_ascii_alphanumeric());
+    if !is_camel && !field.name.starts_with(['$', '@']) {
+        found.push((
+            LintRule::FieldNotCamelCase,
+            format!("is not in camelCase, as {} is", code(field.name.to_lower_camel_case())),
+        ));
+    }
+
+    let is_float = free.iter().any(|case| case.ty.kind == Kind::F64);
+    let says_money = MONEY.contains(&last) && (last != "minor" || words.iter().any(|word| word == "amount"));
+    let may_be_money = MAYBE_MONEY.contains(&last) && (has_currency || (is_float && words.len() == 1));
+    let has_other_unit = field.notes.meaning.iter().any(|(key, _)| *key == "x-unit");
+    if (says_money || may_be_money) && is_float && (has_currency || !has_other_unit) {
+        found.push((LintRule::MoneyAsFloat, "is money in a floating-point number".to_owned()));
+    }
+    if says_money && !has_currency && !has_other_unit && (has(JsonType::Number) || has(JsonType::String)) {
+        found.push((LintRule::MoneyWithoutCurrency, "is money, and no field gives its currency".to_owned()));
+    }
+
+    let is_uuid = |case: &&Case| case.formats().any(|format| format == Format::Uuid);
+    let is_foreign = words.iter().any(|word| FOREIGN_IDS.contains(&&**word));
+    if last == "id" && !is_foreign && (has(JsonType::String) || has(JsonType::Number)) && !free.iter().any(is_uuid) {
+        found.push((LintRule::IdNotUuid, "is an id, and not a UUID".to_owned()));
+    }
+    found
+}
+
+fn command_name(contract: &Contract) -> Option<Breach> {
+    let name = contract.entry.naming.segments.last()?;
+    let mut words = words(name);
+    words.pop_if(|word| word == "event" || word == "message");
+    let is_past = |word: &String| (word.ends_with("ed") && !word.ends_with("eed")) || is_among(IRREGULAR_PAST, word);
+    let commands = |word: &String| is_among(COMMANDS, word) || word == "command";
+    let is_command =
+        (words.first().is_some_and(commands) || words.last().is_some_and(commands)) && !words.iter().any(is_past);
+    let message = format!("{} reads as a command, not as a fact in the past tense", code(name));
+    is_command.then(|| Breach::new(LintRule::EventNamedAsCommand, contract.entry.declaration.span, message))
+}
+
+fn loose_partition_key(model: &Model, contract: &Contract, root: &Type) -> Option<Breach> {
+    let key = contract.entry.partition_key.as_ref()?;
+    let pointer = key.as_str()?;
+    let mut steps = pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"));
+    let cases = steps.try_fold(shape::cases(model, root), |holders, step| {
+        let fields =
+            holders.iter().map(|holder| holder.field(&step).filter(|field| field.presence == Presence::Required));
+        Some(fields.collect::<Option<Vec<_>>>()?.iter().flat_map(|field| shape::cases(model, &field.ty)).collect())
+    });
+    let fault = match cases {
+        None => "is not a required field",
+        Some(cases) if cases.iter().any(|case| case.json_type == JsonType::Null) => "may be null",
+        Some(_) => return None,
+    };
+    let message = format!("the partition key {} {fault}", code(pointer));
+    Some(Breach { path: pointer.to_owned(), ..Breach::new(LintRule::PartitionKeyNotRequired, key.span, message) })
+}

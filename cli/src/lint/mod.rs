@@ -1,0 +1,80 @@
+//! Holding contracts to the conventions.
+
+mod conventions;
+mod rule;
+mod schemas;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use event_contracts_codegen::project::Project;
+use event_contracts_codegen::source::Span;
+pub use rule::{LintRule, Severity};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::findings::{Finding, Level, Location, waivers};
+use crate::output::Failure;
+
+/// One breach of a rule, before it has a level.
+#[derive(Clone)]
+struct Breach {
+    rule: LintRule,
+    span: Span,
+    /// A pointer into the payload, where it is about a field.
+    path: String,
+    message: String,
+}
+
+impl Breach {
+    fn new(rule: LintRule, span: Span, message: String) -> Self {
+        Self { rule, span, path: String::new(), message }
+    }
+}
+
+#[derive(Default, Deserialize)]
+struct File {
+    #[serde(default)]
+    lint: BTreeMap<Spanned<String>, Severity>,
+}
+
+/// The level of each rule under `[lint]` in `contracts.toml`, or else its default.
+fn severities(project: &Project) -> Result<HashMap<LintRule, Severity>, Failure> {
+    let mut severities: HashMap<_, _> = LintRule::ALL.iter().map(|&rule| (rule, rule.weight())).collect();
+    for (id, severity) in waivers::stored::<File>(project)?.lint {
+        let rule = LintRule::named(id.get_ref()).ok_or_else(|| {
+            let unknown = waivers::unknown_rule(id.get_ref(), LintRule::ALL.iter().map(|rule| rule.id()));
+            waivers::located(project, project.settings_file.map(|file| unknown.at(file.span(id.span()))))
+        })?;
+        severities.insert(rule, severity);
+    }
+    Ok(severities)
+}
+
+/// The findings for the newest version of each contract.
+pub fn lint(
+    project: &mut Project,
+    overrides: impl Iterator<Item = (LintRule, Severity)>,
+) -> Result<Vec<Finding>, Failure> {
+    let mut severities = severities(project)?;
+    severities.extend(overrides);
+    let is_on = |rule: LintRule| severities[&rule] != Severity::Allow;
+    let (mut findings, mut checker) = (Vec::new(), schemas::Checker::new(&is_on));
+    for contract in &project.model.contracts {
+        let mut breaches = checker.breaches(&mut project.library, &contract.entry);
+        breaches.extend(conventions::breaches(&project.model, contract));
+        let mut seen = HashSet::new();
+        breaches.retain(|breach| is_on(breach.rule) && seen.insert((breach.rule, breach.span, breach.message.clone())));
+        findings.extend(breaches.into_iter().map(|Breach { rule, span, path, message }| {
+            let level = if severities[&rule] == Severity::Deny { Level::Error } else { Level::Warning };
+            let location = Location::of(&project.library.sources, span);
+            Finding {
+                path,
+                help: rule.advice(),
+                ..Finding::new(rule.id(), level, &contract.entry.id, message, location)
+            }
+        }));
+    }
+    let unused = waivers::apply(project, &mut findings, |id| LintRule::named(id).is_some_and(is_on))?;
+    findings.extend(unused);
+    Ok(findings)
+}

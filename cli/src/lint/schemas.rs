@@ -1,0 +1,163 @@
+//! The rules that read schemas as they are written: keywords, examples, defaults and contradictions.
+
+use std::collections::{HashMap, HashSet};
+
+use event_contracts_codegen::catalog::keywords::{self, Holds, KEYWORDS, REFERENCES};
+use event_contracts_codegen::catalog::library::is_metaschema;
+use event_contracts_codegen::catalog::render::{self, Reading};
+use event_contracts_codegen::catalog::{Entry, Library, Schema};
+use event_contracts_codegen::source::{Member, Node};
+use jsonschema::canonical::{self, UnsatisfiableReason};
+
+use super::{Breach, LintRule};
+use crate::findings::code;
+use crate::sample::validator;
+
+/// Beside the keywords that constrain, those whose loss changes what is generated or checked.
+const WEIGHTY: [&str; 11] = [
+    "default",
+    "deprecated",
+    "description",
+    "examples",
+    "writeOnly",
+    "discriminator",
+    "x-event",
+    "x-sensitive",
+    "x-meaning",
+    "x-unit",
+    "x-rust-type",
+];
+
+pub(super) struct Checker<'a> {
+    is_on: &'a dyn Fn(LintRule) -> bool,
+    /// A shared schema is checked once, however many contracts use it.
+    known: HashMap<Schema, Vec<Breach>>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(is_on: &'a dyn Fn(LintRule) -> bool) -> Self {
+        Self { is_on, known: HashMap::new() }
+    }
+
+    pub fn breaches(&mut self, library: &mut Library, entry: &Entry) -> Vec<Breach> {
+        let roots = || entry.payload.iter().chain(&entry.headers);
+        let (mut found, mut pending, mut seen) = (Vec::new(), Vec::from_iter(roots().cloned()), HashSet::new());
+        while let Some(schema) = pending.pop() {
+            if seen.insert(schema.node.clone()) {
+                let schema = library.enter(&schema);
+                found.extend_from_slice(
+                    self.known.entry(schema.clone()).or_insert_with(|| own_breaches(library, &schema)),
+                );
+                pending.extend(subschemas(library, &schema).into_iter().rev());
+            }
+        }
+        // These include the examples of an AsyncAPI message.
+        let examples = entry.examples.iter().map(|example| (LintRule::InvalidExample, example));
+        found.extend(entry.payload.iter().flat_map(|payload| invalid(library, payload, examples.clone().collect())));
+        if (self.is_on)(LintRule::Unsatisfiable) {
+            found.extend(roots().flat_map(|root| contradictions(library, root)));
+        }
+        found
+    }
+}
+
+fn subschemas(library: &mut Library, schema: &Schema) -> Vec<Schema> {
+    let mut found = Vec::new();
+    for Member { key, value, .. } in schema.node.members() {
+        match keywords::holds(key) {
+            _ if REFERENCES.contains(&&**key) => {
+                let is_followed = value.as_str().is_some_and(|text| !is_metaschema(text));
+                found.extend(is_followed.then(|| library.follow(schema, key)).flatten());
+            }
+            Some(Holds::Schema | Holds::SchemaOrSchemas) if value.is_object() => found.push(schema.to(value)),
+            Some(Holds::Schemas | Holds::SchemaOrSchemas | Holds::SchemaByKey | Holds::Dependencies) => {
+                found.extend(value.children().filter(|inner| inner.is_object()).map(|inner| schema.to(inner)))
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+fn own_breaches(library: &mut Library, schema: &Schema) -> Vec<Breach> {
+    let node = &schema.node;
+    let misspelt = node.members().iter().filter_map(|member| {
+        let meant = meant_keyword(&member.key).filter(|meant| !node.has(meant))?;
+        let message = format!("{} is not a keyword, and is ignored: did you mean `{meant}`?", code(&member.key));
+        Some(Breach::new(LintRule::MisspeltKeyword, member.key_span, message))
+    });
+    let examples = node.items_of("examples").iter().map(|example| (LintRule::InvalidExample, example));
+    let default = node.get("default").map(|default| (LintRule::InvalidDefault, default));
+    misspelt.chain(invalid(library, schema, examples.chain(default).collect())).collect()
+}
+
+/// The keyword that `key` is too close to for it to be a word of the author's own.
+fn meant_keyword(key: &str) -> Option<&'static str> {
+    if keywords::holds(key).is_some() || WEIGHTY.contains(&key) {
+        return None;
+    }
+    let plain = |text: &str| text.to_lowercase().replace(['_', '-', '$', ' '], "");
+    let candidates = KEYWORDS.iter().copied().filter(|keyword| keywords::constrains(keyword)).chain(WEIGHTY);
+    let candidates = candidates.filter(|keyword| {
+        keyword.starts_with("x-") == key.starts_with("x-") || keyword.starts_with("x-") && key.starts_with(['x', 'X'])
+    });
+    let (distance, keyword) =
+        candidates.map(|keyword| (strsim::osa_distance(&plain(key), &plain(keyword)), keyword)).min()?;
+    let allowed = match keyword.len() {
+        0..4 => 0,
+        4..9 => {
+            usize::from(key.len() >= 4 && key.chars().next().map(|c| c.to_ascii_lowercase()) == keyword.chars().next())
+        }
+        _ => 2,
+    };
+    (distance <= allowed).then_some(keyword)
+}
+
+/// The examples and defaults that break `schema`.
+fn invalid(library: &mut Library, schema: &Schema, values: Vec<(LintRule, &Node)>) -> Vec<Breach> {
+    let Some(validator) = (!values.is_empty()).then(|| validator(library, schema)).flatten() else { return Vec::new() };
+    let breach = |(rule, node): (LintRule, &Node)| {
+        let value = node.to_value();
+        let error = validator.validate(&value).err()?;
+        let (pointer, what) =
+            (error.instance_path().as_str(), if rule == LintRule::InvalidExample { "example" } else { "default" });
+        let place = if pointer.is_empty() { String::new() } else { format!(" at {}", code(pointer)) };
+        let message =
+            format!("this {what} breaks {}{place}: {}", code(error.kind().keyword()), code(error.masked_with("it")));
+        Some(Breach::new(rule, node.at(pointer).unwrap_or(node).span, message))
+    };
+    values.into_iter().filter_map(breach).collect()
+}
+
+/// The innermost subschemas that no value passes, other than those written as `false`.
+fn contradictions(library: &mut Library, root: &Schema) -> Vec<Breach> {
+    let rendered = render::whole(library, root, Reading::AsWritten);
+    let document = rendered.to_value();
+    let options = canonical::options().with_draft(jsonschema::Draft::Draft202012);
+    let reasons = options.prepare(&document).and_then(|prepared| prepared.unsatisfiable()).unwrap_or_default();
+    let breach = |(pointer, reason): (&String, &UnsatisfiableReason)| {
+        let causes = match reason {
+            UnsatisfiableReason::Literal => return None,
+            UnsatisfiableReason::Empty(cause) => std::slice::from_ref(cause),
+            UnsatisfiableReason::Conflict(causes) => causes,
+        };
+        let node = rendered.at(pointer)?;
+        let is_inherited = |cause: &canonical::Cause| {
+            let inner = reasons.get(&cause.pointer).filter(|_| cause.pointer != *pointer);
+            inner.is_some_and(|inner| !matches!(inner, UnsatisfiableReason::Literal))
+        };
+        // `not: {}` is how draft 4 spells `false`.
+        let is_deliberate = node.get("not").is_some_and(|inner| inner.members().is_empty());
+        let named = causes.iter().flat_map(|cause| match &cause.keywords[..] {
+            [] => vec![code(
+                cause.pointer.strip_prefix(pointer.as_str()).unwrap_or(&cause.pointer).trim_start_matches('/'),
+            )],
+            keywords => keywords.iter().map(code).collect(),
+        });
+        let message =
+            format!("no value can satisfy this schema, because of {}", named.collect::<Vec<_>>().join(" and "));
+        (!is_deliberate && !causes.iter().any(is_inherited))
+            .then(|| Breach::new(LintRule::Unsatisfiable, node.span, message))
+    };
+    reasons.iter().filter_map(breach).collect()
+}
