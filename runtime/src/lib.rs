@@ -11,6 +11,7 @@
 //! | `macros` (default) | `contracts!` |
 //! | `full-validation` | Checks for `if`, `not`, `contains` and the like, through the jsonschema crate |
 //! | `schemars` | What the `schemars` setting needs |
+//! | `rdkafka`, `lapin`, `async-nats` | [`wire::Record`] to and from that client's messages |
 #![warn(missing_docs)]
 
 mod contract;

@@ -68,7 +68,7 @@ pub(super) fn read_headers(headers: &Headers, prefix: &str, binding: Binding) ->
         match named(name) {
             Some(attribute) => metadata.set(attribute, text()?),
             None if is_attribute_name(&name.to_ascii_lowercase()) => {
-                metadata.extensions.insert(name.to_ascii_lowercase(), text()?.into());
+                metadata.extensions.extend(text().ok().map(|text| (name.to_ascii_lowercase(), text.into())));
             }
             None => {}
         }

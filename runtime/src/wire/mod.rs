@@ -5,6 +5,8 @@
 //! Sending, acknowledging and retrying are left to the broker's client.
 
 mod attribute;
+#[cfg(any(feature = "async-nats", feature = "lapin", feature = "rdkafka"))]
+mod brokers;
 mod cloudevents;
 mod decode;
 mod encode;
@@ -22,6 +24,8 @@ mod select;
 mod spelling;
 mod typed_headers;
 
+#[cfg(feature = "lapin")]
+pub use brokers::AmqpMessage;
 pub use cloudevents::Binding;
 pub use headers::Headers;
 pub(crate) use locate::text_at;

@@ -24,6 +24,9 @@ pub struct Record {
     pub key: Option<Vec<u8>>,
     pub(super) topic: Option<Cow<'static, str>>,
     pub(super) routing_key: Option<String>,
+    /// What it was delivered with, so that sending it on keeps the properties and the types of the headers.
+    #[cfg(feature = "lapin")]
+    pub(super) amqp: Option<Box<lapin::BasicProperties>>,
 }
 
 impl Record {

@@ -1,0 +1,35 @@
+//! Records to and from the messages of broker clients, each behind the feature named after its crate.
+
+#[cfg(feature = "lapin")]
+mod amqp;
+#[cfg(feature = "rdkafka")]
+mod kafka;
+#[cfg(feature = "async-nats")]
+mod nats;
+
+#[cfg(feature = "lapin")]
+pub use amqp::AmqpMessage;
+
+use super::spelling::has_parameters;
+use crate::Error;
+
+fn sendable(destination: Option<&str>) -> Result<&str, Error> {
+    let expected = match destination {
+        Some(name) if name.contains(char::is_control) => "a destination without control characters",
+        Some(name) if !has_parameters(name) => return Ok(name),
+        _ => "a destination: fill in the channel's `address` and pass it to `with_destination`",
+    };
+    Err(Error::new("destination", expected))
+}
+
+#[cfg(any(feature = "lapin", feature = "async-nats"))]
+impl super::Record {
+    fn body_without_tombstones(&self) -> Result<&[u8], Error> {
+        self.body.as_deref().ok_or_else(|| Error::new("tombstone", "a body, since only Kafka has tombstones"))
+    }
+
+    /// The id in a convention's headers.
+    fn message_id(&self) -> Option<&str> {
+        [super::attribute::MESSAGE_ID, "cloudEvents_id", "ce-id"].iter().find_map(|name| self.headers.text(name))
+    }
+}
