@@ -10,6 +10,7 @@ pub mod reader;
 pub mod sample;
 mod shape;
 mod sources;
+mod validate;
 pub mod wire;
 
 use std::process::ExitCode;
@@ -44,6 +45,7 @@ enum Command {
     Lint(commands::lint::Arguments),
     Example(example::Arguments),
     Explain(explain::Arguments),
+    Validate(commands::validate::Arguments),
     /// Prints a script that completes this command in a shell
     #[command(
         after_help = "Example:\n  contracts completions bash > ~/.local/share/bash-completion/completions/contracts"
@@ -62,6 +64,7 @@ fn run(command: Command) -> Result<Verdict, Failure> {
         Command::Lint(arguments) => commands::lint::run(arguments),
         Command::Example(arguments) => example::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
+        Command::Validate(arguments) => commands::validate::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "contracts", &mut script);

@@ -69,6 +69,8 @@ impl Convention {
 fn whole_record(record: &Record, body: Value) -> Value {
     let text = |bytes: Option<&[u8]>| json!(bytes.map(String::from_utf8_lossy));
     let headers: Map<_, _> = record.headers.iter().map(|(name, value)| (name.to_owned(), text(value))).collect();
+    // A string there is read as the text of the body.
+    let body = if body.is_string() { body.to_string().into() } else { body };
     json!({"topic": record.destination(), "key": text(record.key.as_deref()), "headers": headers, "payload": body})
 }
 

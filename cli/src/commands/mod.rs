@@ -7,3 +7,4 @@ pub mod explain;
 pub mod generate;
 pub mod lint;
 pub mod list;
+pub mod validate;

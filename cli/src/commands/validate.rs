@@ -1,0 +1,170 @@
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+
+use event_contracts_codegen::catalog::select;
+use event_contracts_codegen::diagnostic::Diagnostic;
+use event_contracts_codegen::model::{Contract, JsonType, Kind, Model, Type};
+use event_contracts_codegen::project::Project;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::output::{Failure, Verdict, failure};
+use crate::sources::{self, SourceFlags};
+use crate::validate::judge::{Finding, Form, Judge};
+use crate::validate::messages;
+use crate::validate::report::{Format, Report};
+use crate::wire::Convention;
+
+const STANDARD_INPUT: &str = "-";
+
+/// Checks messages against the contracts, and counts them by type and version
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  contracts validate --as orders.order-placed.v2 order.json
+  contracts validate --wire envelope --quiet yesterday.jsonl
+  kcat -C -e -J -b localhost -t orders | contracts validate --wire headers
+
+Exits with 1 if any message is invalid. An unknown type or major is not invalid.")]
+pub struct Arguments {
+    /// JSON Lines, JSON documents or an array of messages; - is standard input
+    #[arg(value_name = "FILE", default_value = STANDARD_INPUT)]
+    files: Vec<PathBuf>,
+    /// The convention of the messages [default: wire in contracts.toml]
+    #[arg(long, value_enum)]
+    wire: Option<Convention>,
+    /// Read bare payloads as this contract; with --wire, read only this contract or event
+    #[arg(long = "as", value_name = "ID")]
+    named: Option<String>,
+    /// Each message is a record, {"topic", "headers", "payload"}, as it is for --wire headers
+    #[arg(long)]
+    records: bool,
+    /// Also apply each schema as written, as for a producer: no unlisted enum values, no forbidden fields
+    #[arg(long)]
+    strict: bool,
+    /// List only the unknown and the invalid messages
+    #[arg(long, short)]
+    quiet: bool,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// A folder, schema file or AsyncAPI document (repeatable) [default: the nearest contracts/ folder]
+    #[arg(long, value_name = "PATH")]
+    source: Vec<PathBuf>,
+    #[command(flatten)]
+    sources: SourceFlags,
+}
+
+pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
+    let project = sources::load(arguments.sources.settings(&arguments.source))?;
+    let form = form(&arguments, &project)?;
+    let Project { model, mut library, .. } = project;
+    let contracts = contracts(&arguments, &model, form.wire.is_none())?;
+    let arrays_are_lists = form.wire.is_some() || form.is_record || !may_be_array(&model, contracts[0]);
+    let mut judge = Judge::new(&model, contracts, form, arguments.strict.then_some(&mut library));
+
+    let progress = progress_bar(&arguments.files)?;
+    let is_watched = io::stdout().is_terminal();
+    let output: Box<dyn Write> =
+        if is_watched { Box::new(io::stdout()) } else { Box::new(BufWriter::new(io::stdout())) };
+    let mut report = Report::new(output, arguments.format, !arguments.quiet);
+    let mut written = Ok(());
+    for path in &arguments.files {
+        let name = shown(path);
+        let mut on_message = |line, message: Result<&[u8], String>| {
+            let finding = match message {
+                Ok(json) => judge.judge(json),
+                Err(cause) => Finding::unreadable("syntax", format!("well-formed JSON ({cause})")),
+            };
+            let crosses_bar = is_watched && report.lists(&finding);
+            let mut add = || report.add(&name, line, &finding);
+            written = if crosses_bar { progress.suspend(add) } else { add() };
+            written.as_ref().copied().map_err(|cause| cause.kind().into())
+        };
+        let read =
+            open(path).and_then(|file| messages::each(progress.wrap_read(file), arrays_are_lists, &mut on_message));
+        if written.is_err() {
+            break;
+        }
+        read.map_err(|cause| unreadable(path, &cause))?;
+    }
+    progress.finish_and_clear();
+    match written.and_then(|()| report.finish()) {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(failure(format!("cannot write the output: {cause}")))
+        }
+        _ => Ok(if report.has_invalid() { Verdict::Findings } else { Verdict::Fine }),
+    }
+}
+
+fn form(arguments: &Arguments, project: &Project) -> Result<Form, Failure> {
+    let (stored, is_named) = (Convention::of(project)?, arguments.named.is_some());
+    let convention = match (arguments.wire, is_named) {
+        (Some(Convention::Headers), true) if !arguments.records => None,
+        (given, true) => given,
+        (given, false) => Some(given.or(stored).ok_or_else(|| {
+            Diagnostic::error("nothing says what these messages are")
+                .help("name their convention with `--wire`, or as `wire` in `contracts.toml`")
+                .help("or, for bare payloads, name their contract with `--as`")
+        })?),
+    };
+    let is_record = arguments.records || convention == Some(Convention::Headers);
+    Ok(Form { wire: convention.map(Convention::wire), is_record, is_named })
+}
+
+fn contracts<'m>(arguments: &Arguments, model: &'m Model, are_bare: bool) -> Result<Vec<&'m Contract>, Failure> {
+    let all = || model.contracts.iter();
+    let Some(named) = arguments.named.as_deref() else { return Ok(all().collect()) };
+    let exact = all().find(|contract| contract.entry.id == named);
+    let event = exact.map_or_else(|| named.to_owned(), |contract| contract.entry.naming.name());
+    let majors: Vec<_> = all().filter(|contract| contract.entry.naming.name() == event).collect();
+    match (exact, majors.len()) {
+        (_, 0) => Err(select::no_match(named, all().map(|contract| contract.entry.id.as_str())).into()),
+        // There the payload's version picks the major.
+        (Some(contract), _) if arguments.wire != Some(Convention::Hybrid) => Ok(vec![contract]),
+        (None, 2..) if are_bare => {
+            let ids: Vec<_> = majors.iter().map(|contract| format!("`{}`", contract.entry.id)).collect();
+            Err(Diagnostic::error(format!("`{named}` has several majors"))
+                .help(format!("name {}", ids.join(" or ")))
+                .into())
+        }
+        _ => Ok(majors),
+    }
+}
+
+fn may_be_array(model: &Model, contract: &Contract) -> bool {
+    let is_array = |ty: &Type| model.json_type(ty).is_none_or(|own| own == JsonType::Array);
+    let root = Type::of(Kind::Named(contract.root));
+    model
+        .json_type(&root)
+        .map_or_else(|| model[contract.root].body.types().into_iter().any(is_array), |_| is_array(&root))
+}
+
+/// It draws only on a terminal. Making it finds a missing file before any work is done.
+fn progress_bar(files: &[PathBuf]) -> Result<ProgressBar, Failure> {
+    let mut total = Some(0);
+    for path in files {
+        let facts = (path != STANDARD_INPUT).then(|| path.metadata()).transpose();
+        let size =
+            facts.map_err(|cause| unreadable(path, &cause))?.filter(|facts| facts.is_file()).map(|facts| facts.len());
+        total = total.zip(size).map(|(total, size)| total + size);
+    }
+    let (bar, template) = match total {
+        Some(total) => (ProgressBar::new(total), "{wide_bar} {bytes}/{total_bytes}, {eta} left"),
+        None => (ProgressBar::new_spinner(), "{spinner} {bytes}"),
+    };
+    Ok(ProgressStyle::with_template(template)
+        .into_iter()
+        .fold(bar, ProgressBar::with_style)
+        .with_finish(ProgressFinish::AndClear))
+}
+
+fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path == STANDARD_INPUT { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+fn shown(path: &Path) -> String {
+    if path == STANDARD_INPUT { "stdin".to_owned() } else { path.display().to_string().replace(char::is_control, " ") }
+}
+
+fn unreadable(path: &Path, cause: &io::Error) -> Failure {
+    failure(format!("cannot read `{}`: {cause}", shown(path)))
+}
