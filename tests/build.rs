@@ -17,6 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     Builder::new().source("../contracts").output("samples").generate()?;
     Builder::new().source("cases/asyncapi").output("asyncapi").generate()?;
+    Builder::new().source("cases/wire").output("wire").generate()?;
     Builder::new().source("cases/types").output("types").generate()?;
     write_probes(Path::new("cases/types"), "types", &out)?;
     Builder::new()

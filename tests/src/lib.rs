@@ -23,6 +23,15 @@ pub mod settings {
     event_contracts::include_contracts!("settings-probes");
 }
 
+/// The contracts of `cases/wire`, most of which name their own event and version.
+pub mod wire {
+    event_contracts::include_contracts!("wire");
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/messages.md")]
+mod messages_page {}
+
 /// Seeded random schemas.
 pub mod random {
     event_contracts::include_contracts!("random");

@@ -9,3 +9,4 @@ mod naming;
 mod properties;
 mod support;
 mod values;
+mod wire;

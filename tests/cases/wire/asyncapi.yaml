@@ -1,0 +1,15 @@
+asyncapi: 3.0.0
+info: { title: Devices, version: 1.0.0 }
+channels:
+  state:
+    address: devices/{id}/state/{part}
+    parameters: { id: {}, part: {} }
+    messages:
+      ping:
+        name: devices.Ping
+        headers:
+          type: object
+          properties:
+            X-Urgent: { type: boolean }
+            load: { type: number }
+            serial: { type: string }

@@ -1,0 +1,6 @@
+x-event: { topic: billing }
+type: object
+required: [schemaVersion, total]
+properties:
+  schemaVersion: { const: 1 }
+  total: { type: integer }

@@ -1,0 +1,6 @@
+x-event: { topic: billing }
+type: object
+required: [schemaVersion, totalMinor]
+properties:
+  schemaVersion: { const: 2 }
+  totalMinor: { type: integer }

@@ -1,0 +1,3 @@
+x-event: { type: com.example.batch.v7 }
+type: array
+items: { type: integer, format: uint64, minimum: 0 }

@@ -1,0 +1,127 @@
+//! `hybrid` and `inline`, where the payload has the last word.
+
+use event_contracts::Version;
+use event_contracts_tests::samples;
+use event_contracts_tests::wire::Event;
+use event_contracts_tests::wire::billing::{InvoiceIssuedV1, InvoiceIssuedV2, InvoiceVoidedV1};
+use event_contracts_tests::wire::users::UserCreatedV1;
+
+use super::*;
+
+/// The id of the contract, or why there is none.
+fn verdict(wire: &Wire, record: &Record) -> String {
+    match wire.route::<Event>(record) {
+        Ok(Received::Known(message)) => message.payload.id.to_owned(),
+        Ok(Received::Other(other)) => other.reason().to_owned(),
+        outcome => fault(outcome),
+    }
+}
+
+fn user(event_type: &str, version: &str) -> Value {
+    json!({"name": "Ada", "eventId": "e1", "eventType": event_type, "eventVersion": version})
+}
+
+#[test]
+fn hybrid_copies_its_headers_from_the_payload_and_decodes_without_them() {
+    let payload = edited(edited(payment_json(), "/schemaVersion", json!("1.4")), "/eventType", json!("reversed"));
+    let wire = Wire::hybrid();
+    let sent = wire.encode(&Message::new(read::<PaymentSettledV1>(&payload))).unwrap();
+    assert!(headers(&sent).ends_with(&[("X-Schema-Version", "1.4"), ("X-Event-Type", "reversed")]));
+
+    let lying = sent.clone().with_header("x-schema-version", "2.0").with_header("X-Event-Type", "captured");
+    let lying = lying.with_header("message-version", "9").with_header("occurred-at", b"\xff");
+    for record in [lying, record(&payload).with_destination("payments"), record(&payload)] {
+        let message = known::<samples::Event>(&wire, &record);
+        assert_eq!(message.metadata.version(), Some(Version::new(1, 4)));
+        assert_eq!(body(&wire.encode(&message).unwrap()), payload);
+    }
+    let newer = record(&edited(payload, "/schemaVersion", json!("2.0"))).with_header("X-Schema-Version", "1.0");
+    assert_eq!(other::<PaymentSettledV1>(&wire, &newer).reason(), "unknown major version");
+}
+
+#[test]
+fn hybrid_is_named_by_the_consumer_or_the_topic() {
+    let (wire, second) = (Wire::hybrid(), record(&json!({"totalMinor": 1, "schemaVersion": 2})));
+    let first = record(&json!({"total": 1, "schemaVersion": 1})).with_destination("billing");
+    assert_eq!(verdict(&wire, &second.clone().with_destination("billing")), InvoiceIssuedV2::ID);
+    assert_eq!(verdict(&wire, &second.clone().with_destination("elsewhere")), "unknown type");
+    // Two events share this topic and major.
+    assert_eq!(verdict(&wire, &first), " dispatch");
+    assert_eq!(verdict(&wire, &first.clone().with_header("message-type", InvoiceIssuedV1::ID)), InvoiceIssuedV1::ID);
+    assert_eq!(verdict(&wire, &first.clone().with_header("message-type", "billing.paid.v1")), "unknown type");
+    let named = wire.clone().for_event::<InvoiceIssuedV1>();
+    assert_eq!([verdict(&named, &first), verdict(&named, &second)], [InvoiceIssuedV1::ID, InvoiceIssuedV2::ID]);
+    known::<InvoiceIssuedV1>(&wire, &first.with_destination("retries"));
+    assert_eq!(fault(wire.decode::<InvoiceIssuedV1>(&record(&json!({"total": 1})))), "/schemaVersion required");
+
+    for (destination, expected) in [("devices/7/state/fan", "devices.ping.v1"), ("devices/7/other/fan", "unknown type")]
+    {
+        assert_eq!(verdict(&wire, &Record::new("{}").with_destination(destination)), expected);
+    }
+}
+
+#[test]
+fn hybrid_refuses_to_write_what_no_reader_could_dispatch() {
+    assert_eq!(fault(Wire::hybrid().encode(&Message::new(transfer()))), " hybrid");
+    let voided = Message::new(read::<InvoiceVoidedV1>(&json!({"schemaVersion": "2.0"})));
+    assert_eq!(fault(Wire::hybrid().encode(&voided)), "/schemaVersion version");
+}
+
+#[test]
+fn a_type_of_ones_own_is_dual_published_under_hybrid() {
+    #[derive(Clone)]
+    struct Invoice(i64);
+    impl From<Invoice> for InvoiceIssuedV1 {
+        fn from(invoice: Invoice) -> Self {
+            read(&json!({"schemaVersion": 1, "total": invoice.0}))
+        }
+    }
+    impl From<Invoice> for InvoiceIssuedV2 {
+        fn from(invoice: Invoice) -> Self {
+            read(&json!({"schemaVersion": 2, "totalMinor": invoice.0 * 100}))
+        }
+    }
+    let wire = Wire::hybrid().taking::<InvoiceIssuedV1>();
+    let [new, old] = wire.encode_dual::<InvoiceIssuedV2, InvoiceIssuedV1, _>(&Message::new(Invoice(3))).unwrap();
+    assert_eq!([&new, &old].map(|record| record.headers.text("X-Schema-Version").unwrap()), ["2", "1"]);
+    assert_eq!(wire.decode::<InvoiceIssuedV1>(&new), Ok(Received::Skipped));
+    assert_eq!(known::<InvoiceIssuedV1>(&wire, &old).payload.total, 3);
+    // With its headers stripped, it no longer says that it has a sibling.
+    other::<InvoiceIssuedV1>(&wire, &record(&body(&new)));
+}
+
+#[test]
+fn inline_constants_select_the_contract() {
+    let login = |version| json!({"actors": [], "meta": {"version": version, "type": "audit/login"}});
+    for (payload, expected) in [
+        (user("UserCreated", "1.3"), "users.user-created.v1"),
+        (user("UserCreated", "2.0"), "users.user-created.v2"),
+        (user("UserCreated", "3.0"), "unknown major version"),
+        (user("usercreated", "1.0"), "unknown type"),
+        (login(1), "audit.login.v1"),
+        (login(2), "unknown major version"),
+        (edited(login(1), "/eventType", json!("other")), "audit.login.v1"),
+        (json!({}), " dispatch"),
+    ] {
+        assert_eq!(verdict(&Wire::inline(), &record(&payload)), expected, "{payload}");
+    }
+    let wire = Wire::inline();
+    let mislabelled = record(&user("UserCreated", "1.0")).with_header("message-type", "audit.login.v1");
+    assert_eq!(verdict(&wire, &mislabelled), UserCreatedV1::ID);
+    assert_eq!(verdict(&wire, &Record::new(r#"{"eventType": "Unknown", "#)), " syntax");
+    assert_eq!(fault(wire.decode::<Event>(&record(&user("UserCreated", "2.0")))), "/fullName required");
+    assert_eq!(fault(wire.decode::<Event>(&record(&user("UserCreated", "new")))), "/eventVersion const");
+    assert_eq!(other::<UserCreatedV1>(&wire, &record(&user("UserDeleted", "1.0"))).reason(), "unknown type");
+}
+
+#[test]
+fn only_an_envelopes_own_id_stands_in_for_a_missing_header() {
+    let wire = Wire::inline().for_event::<InvoiceVoidedV1>();
+    let key = |payload| known::<Event>(&wire, &record(&payload)).metadata.dedupe_key().map(str::to_owned);
+    assert_eq!(key(user("UserCreated", "1.0")).unwrap(), "e1");
+    assert_eq!(key(json!({"meta": {"id": "m1", "type": "audit/login", "version": 1}})).unwrap(), "m1");
+    assert_eq!(key(json!({"schemaVersion": "1.0", "eventId": "concert"})), None);
+
+    let without_id = known::<Event>(&wire, &record(&json!({"schemaVersion": "1.0"})));
+    assert_eq!(fault(Wire::envelope("x").encode(&without_id)), " required");
+}
