@@ -4,6 +4,10 @@
 #[path = "random/schemas.rs"]
 mod random;
 
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "cases/evolution/edits.rs"]
+mod edits;
+
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -34,6 +38,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .generate()?;
     write_probes(Path::new("cases/settings"), "settings", &out)?;
 
+    write_edits(&out)?;
+
     // A larger count makes a longer hunt for faults.
     println!("cargo::rerun-if-env-changed=RANDOM_SCHEMAS");
     let count: u64 = env::var("RANDOM_SCHEMAS").map_or(Ok(60), |count| count.parse())?;
@@ -61,4 +67,20 @@ fn write_probes(source: &Path, name: &str, out: &Path) -> Result<(Project, Names
     let list = format!("pub const PROBES: &[(&str, crate::Probe)] = &[{}];", rows.collect::<String>());
     fs::write(out.join(format!("{name}-probes.rs")), list)?;
     Ok((project, names))
+}
+
+/// Generates both sides of each edit.
+fn write_edits(out: &Path) -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=cases/evolution/edits.yaml");
+    for (side, name) in ["before", "after"].into_iter().enumerate() {
+        let folder = out.join(name);
+        let _ = fs::remove_dir_all(&folder);
+        fs::create_dir_all(&folder)?;
+        for edit in edits::edits() {
+            fs::write(folder.join(format!("{}.json", edit.name)), edit.schemas[side].to_string())?;
+        }
+        let (mut project, names) = write_probes(&folder, name, out)?;
+        fs::write(out.join(format!("{name}.rs")), project.emit(&names).map_err(|failure| failure.error)?.to_source())?;
+    }
+    Ok(())
 }

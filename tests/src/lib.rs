@@ -38,6 +38,19 @@ pub mod random {
     event_contracts::include_contracts!("random-probes");
 }
 
+/// The schemas of `cases/evolution` before each edit.
+pub mod before {
+    event_contracts::include_contracts!("before");
+    event_contracts::include_contracts!("before-probes");
+}
+
+/// The same after it.
+#[allow(deprecated, reason = "one edit deprecates its event")]
+pub mod after {
+    event_contracts::include_contracts!("after");
+    event_contracts::include_contracts!("after-probes");
+}
+
 /// Reads a payload as one contract and writes it again.
 pub type Probe = fn(&str) -> Result<String, event_contracts::Error>;
 

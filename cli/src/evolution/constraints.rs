@@ -140,7 +140,7 @@ fn by_automata(readers: &[Case], writers: &[Case]) -> Reads {
     let is_regular = |case: &Case| {
         let is_regular =
             |rule: &&Rule| matches!(rule, Rule::MinLength(_) | Rule::MaxLength(_) | Rule::Matches(_) | Rule::Format(_));
-        case.json_type == JsonType::String && case.rules.iter().all(is_regular)
+        case.json_type == JsonType::String && case.listed().is_none() && case.rules.iter().all(is_regular)
     };
     // No automaton checks a date, so a reader may ask for one only where every writer writes one.
     let is_met = |format| writers.iter().all(|writer| writer.formats().any(|own| own == format));

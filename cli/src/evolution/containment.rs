@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use event_contracts_codegen::model::{Format, JsonType, Kind, Model, Presence, Rule, Type};
-use fastrand::Rng;
 use jsonschema::Draft;
 use jsonschema::canonical::{self, CanonicalSchema, Containment};
 use serde_json::{Map, Value, json};
 
 use super::objects::written_rest;
-use crate::sample::Hints;
+use crate::sample::mentioned_keys;
 use crate::shape::{self, Case, number};
 
 /// How far into a value its types are spelt out for a condition that looks there.
@@ -86,11 +85,7 @@ fn canonical(schema: &Value) -> Option<CanonicalSchema> {
 
 /// Whether every value that one of `writers` writes passes the outline of one of `readers`.
 pub fn covers(readers: &[Case], writers: &[Case], model: &Model, context: Context) -> Option<Containment> {
-    let keys = |cases: &[Case]| {
-        let mut hints = Hints::default();
-        cases.iter().for_each(|case| hints.take(&case.rules, &mut Rng::with_seed(0)));
-        hints.keys
-    };
+    let keys = |cases: &[Case]| cases.iter().flat_map(|case| mentioned_keys(&case.rules)).collect::<BTreeSet<_>>();
     let (own, all) = (keys(writers), keys(&[readers, writers].concat()));
     let writing = Writing { model, own: if context == Context::Types { &all } else { &own }, all: &all };
     let mut verdict = Some(Containment::Yes);

@@ -5,13 +5,14 @@ use event_contracts_codegen::source::Node;
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
-use super::hints::Hints;
+use super::hints::{Hints, mentioned_keys};
 use super::text::Texts;
 use super::{Sampler, pick, scalars};
 use crate::shape::{self, ANY, Case, Slot};
 
-/// How many values one draw may try, which bounds the work on a contract that nothing satisfies.
+/// How many values one draw may build, and how many of them in vain, as for a contract that nothing satisfies.
 const STEPS: usize = 300_000;
+const WASTED_STEPS: usize = 4_000;
 /// Past this depth, or this many values, only what is required is filled in.
 const FULL_DEPTH: usize = 4;
 const FULL_STEPS: usize = 400;
@@ -43,15 +44,27 @@ pub struct Draw<'s, 'm> {
     /// The objects and arrays that are being built.
     open: Vec<&'s Type>,
     steps: usize,
+    wasted: usize,
+    /// The step at which the outermost value was begun.
+    first_step: usize,
 }
 
 impl<'s, 'm> Draw<'s, 'm> {
     pub fn new(sampler: &'s Sampler<'m>, seed: u64, fill: Fill) -> Self {
-        Self { sampler, rng: Rng::with_seed(seed), fill, hints: Hints::default(), open: Vec::new(), steps: 0 }
+        Self {
+            sampler,
+            rng: Rng::with_seed(seed),
+            fill,
+            hints: Hints::default(),
+            open: Vec::new(),
+            steps: 0,
+            wasted: 0,
+            first_step: 0,
+        }
     }
 
-    pub fn is_exhausted(&self) -> bool {
-        self.steps > STEPS
+    fn is_exhausted(&self) -> bool {
+        self.steps > STEPS || self.wasted > WASTED_STEPS
     }
 
     /// Makes random values likelier to touch what these rules look at.
@@ -65,8 +78,8 @@ impl<'s, 'm> Draw<'s, 'm> {
 
     fn wants_more(&mut self) -> bool {
         match self.fill {
-            _ if self.open.len() > FULL_DEPTH => false,
-            Fill::All => self.steps < FULL_STEPS,
+            _ if self.open.len() > FULL_DEPTH || self.steps > self.first_step + FULL_STEPS => false,
+            Fill::All => true,
             Fill::Least => false,
             Fill::Random => self.rng.u8(..) < 128 >> self.open.len().saturating_sub(2),
         }
@@ -98,14 +111,23 @@ impl<'s, 'm> Draw<'s, 'm> {
         if !case.is_container() || case.listed().is_some() {
             return self.scalar(case, &outline, name);
         }
+        if self.open.is_empty() {
+            self.first_step = self.steps;
+        }
         self.open.push(case.ty);
         let fill = self.fill;
         let guesses = if case.rules.is_empty() { 1 } else { GUESSES };
         let found = (0..guesses).find_map(|guess| {
             self.fill = if guess == 0 { fill } else { Fill::Random };
+            let useful = (!self.is_exhausted()).then(|| self.steps.saturating_sub(self.wasted))?;
+            self.steps += 1;
             let value =
                 if case.json_type == JsonType::Array { self.array(case, name, wish) } else { self.object(case, wish) };
-            value.filter(|value| case.rules.is_empty() || self.accepts(&outline, value))
+            let value = value.filter(|value| case.rules.is_empty() || self.accepts(&outline, value));
+            if value.is_none() {
+                self.wasted = self.steps - useful;
+            }
+            value
         });
         self.fill = fill;
         self.open.pop();
@@ -134,7 +156,7 @@ impl<'s, 'm> Draw<'s, 'm> {
         guesses.extend(case.major().into_iter().flat_map(|major| [json!(format!("{major}.0")), json!(major)]));
         guesses.into_iter().find(|guess| self.accepts(outline, guess)).or_else(|| {
             let texts = (case.json_type == JsonType::String && listed.is_none()).then(|| Texts::of(case))?;
-            self.steps += 100;
+            self.steps += 10;
             let text =
                 texts.sample(&mut self.rng).or_else(|| scalars::text_of_length(&texts, texts.min, &mut self.rng));
             text.map(Value::from).filter(|text| self.accepts(outline, text))
@@ -200,9 +222,7 @@ impl<'s, 'm> Draw<'s, 'm> {
             }
         }
         if self.fill == Fill::Random {
-            let mut own = Hints::default();
-            own.take(&case.rules, &mut self.rng);
-            for key in own.keys.into_iter().filter(|key| case.field(key).is_none()) {
+            for key in mentioned_keys(&case.rules).into_iter().filter(|key| case.field(key).is_none()) {
                 if is_free(&object, &key) && self.rng.bool() {
                     object.extend(self.value(case.rest_for(&key).unwrap_or(ANY), &key).map(|value| (key, value)));
                 }

@@ -10,31 +10,46 @@ use serde_json::{Value, json};
 use super::scalars;
 use super::text::Texts;
 
+/// The keys, at any depth, whose presence or value matters to `rules`.
+pub fn mentioned_keys(rules: &[&Rule]) -> BTreeSet<String> {
+    let (mut keys, mut pending) = (BTreeSet::new(), Vec::new());
+    for rule in rules {
+        match rule {
+            Rule::RequiredAny(sets) => keys.extend(sets.iter().flatten().cloned()),
+            Rule::DependentRequired(key, others) => keys.extend(others.iter().chain([key]).cloned()),
+            Rule::Satisfies(residual) => pending.push(&residual.schema),
+            _ => {}
+        }
+    }
+    while let Some(node) = pending.pop() {
+        let by_key = ["properties", "dependentSchemas", "dependentRequired"].map(|keyword| node.members_of(keyword));
+        let listed = by_key[2].iter().flat_map(|member| member.value.items()).chain(node.items_of("required"));
+        keys.extend(by_key.into_iter().flatten().map(|member| member.key.clone()));
+        keys.extend(listed.filter_map(Node::as_str).map(str::to_owned));
+        pending.extend(node.children());
+    }
+    keys
+}
+
 #[derive(Default)]
 pub struct Hints {
     /// By the key that they stand under. Those for the value itself, or its items, are under the empty key.
     pub values: BTreeMap<String, Vec<Value>>,
-    /// The keys whose presence matters.
-    pub keys: BTreeSet<String>,
     seen: BTreeSet<String>,
 }
 
 impl Hints {
     pub fn take(&mut self, rules: &[&Rule], rng: &mut Rng) {
         for rule in rules {
-            match rule {
-                Rule::RequiredAny(sets) => self.keys.extend(sets.iter().flatten().cloned()),
-                Rule::DependentRequired(key, keys) => self.keys.extend(keys.iter().chain([key]).cloned()),
-                Rule::Satisfies(residual) if self.seen.insert(residual.json.clone()) => {
-                    self.schema(&residual.schema, "", rng)
-                }
-                _ => {}
+            if let Rule::Satisfies(residual) = rule
+                && self.seen.insert(residual.json.clone())
+            {
+                self.schema(&residual.schema, "", rng);
             }
         }
     }
 
     fn schema(&mut self, schema: &Node, name: &str, rng: &mut Rng) {
-        let texts = |list: &Node| list.items().iter().filter_map(Node::as_str).map(str::to_owned).collect::<Vec<_>>();
         for Member { key, value, .. } in schema.members() {
             let bound = value.as_text().and_then(Number::parse);
             let values = match (key.as_str(), bound) {
@@ -53,14 +68,8 @@ impl Hints {
                     // A pattern that looks around cannot be searched; most such ask for a mix of characters.
                     vec![text.unwrap_or_else(|| "Aa1!Bb2@Cc3#".to_owned()).into()]
                 }
-                ("required", _) => {
-                    self.keys.extend(texts(value));
-                    continue;
-                }
-                ("properties" | "dependentSchemas" | "dependentRequired" | "$defs", _) => {
+                ("properties" | "dependentSchemas" | "$defs", _) => {
                     for inner in value.members() {
-                        self.keys.extend(texts(&inner.value));
-                        self.keys.extend((key != "$defs").then(|| inner.key.clone()));
                         self.schema(&inner.value, if key == "properties" { &inner.key } else { name }, rng);
                     }
                     continue;

@@ -2,11 +2,16 @@
 
 mod asyncapi;
 mod cases;
+mod check;
+mod diff;
+mod edits;
 mod entrances;
 mod files;
+mod lint;
 mod mistakes;
 mod naming;
 mod properties;
+mod samples;
 mod support;
 mod values;
 mod wire;

@@ -3,7 +3,7 @@
 #[path = "../../random/oracle.rs"]
 mod oracle;
 #[path = "../../random/schemas.rs"]
-mod schemas;
+pub mod schemas;
 
 use event_contracts_cli::reader::Reader;
 use event_contracts_codegen::model::Pattern;
@@ -17,7 +17,7 @@ use self::schemas::pick;
 use crate::support::{Folder, project};
 
 /// `PROPERTY_ROUNDS=20` makes a longer hunt for faults.
-fn rounds(usual: u64) -> u64 {
+pub fn rounds(usual: u64) -> u64 {
     usual * std::env::var("PROPERTY_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
 }
 

@@ -1,0 +1,191 @@
+//! `contracts check`, in git repositories made for the purpose.
+
+use std::process::Command;
+
+use crate::support::{Folder, Ran};
+
+const PLACED: &str = "contracts/events/orders.placed.v1.yaml";
+
+fn git(folder: &Folder, arguments: &str) -> String {
+    let mut git = Command::new("git");
+    git.current_dir(folder.path("")).env("GIT_CONFIG_GLOBAL", folder.path("none")).env("GIT_CONFIG_NOSYSTEM", "1");
+    git.args("-c user.name=test -c user.email=test@example.com -c protocol.file.allow=always".split(' '));
+    Ran::of(git.args(arguments.split_whitespace())).exits(0).stdout
+}
+
+fn commit(folder: &Folder) {
+    git(folder, "add --all");
+    git(folder, "commit --message change");
+}
+
+/// The files on `main`, with another branch checked out.
+fn repository<const N: usize>(files: [(&str, &str); N]) -> Folder {
+    let folder = Folder::with(files);
+    git(&folder, "init --initial-branch main");
+    commit(&folder);
+    git(&folder, "checkout -b work");
+    folder
+}
+
+#[test]
+fn a_break_in_a_shared_file_names_each_event_and_leaves_the_work_tree_alone() {
+    let event = "properties: {total: {$ref: '../../common/amount.yaml'}}";
+    let folder = repository([
+        (PLACED, event),
+        ("contracts/events/orders.paid.v1.yaml", event),
+        ("common/amount.yaml", "properties: {n: {type: integer}}"),
+    ]);
+    folder.contracts("check").exits(0).says("nothing breaks");
+    folder.write("common/amount.yaml", "properties: {n: {type: string}}");
+    let status = git(&folder, "status --porcelain");
+    let ran = folder.contracts("check").exits(1).says("--> common/amount.yaml:1:17");
+    ran.says("major[type-changed]: orders.paid.v1").says("also: orders.placed.v1 /total/n");
+    assert_eq!(git(&folder, "status --porcelain"), status);
+    commit(&folder);
+    Ran::of(folder.command().current_dir(folder.path("common")).arg("check")).exits(1);
+    folder.contracts("check --against HEAD").exits(0);
+}
+
+#[test]
+fn the_default_is_the_merge_base_and_not_the_tip_of_main() {
+    let folder = repository([(PLACED, "properties: {a: {}}")]);
+    git(&folder, "checkout main");
+    folder.write(PLACED, "properties: {a: {}, b: {}}");
+    commit(&folder);
+    git(&folder, "checkout work");
+    folder.contracts("check").exits(0);
+    folder.contracts("check --against main").exits(1).says("field-removed");
+}
+
+#[test]
+fn a_minor_change_needs_a_new_minor_where_one_is_stated() {
+    let stated = |version, more| format!("{{x-event: {{version: '{version}'}}, properties: {{a: {{}}{more}}}}}");
+    let folder =
+        repository([(PLACED, &stated("1.1", "")), ("contracts/events/orders.paid.v1.yaml", "properties: {a: {}}")]);
+    folder.write("contracts/events/orders.paid.v1.yaml", "properties: {a: {}, b: {}}");
+    folder.contracts("check").exits(0);
+    folder.write(PLACED, stated("1.1", ", b: {}"));
+    folder.contracts("check").exits(1).says("error[version-not-raised]: orders.placed.v1");
+    folder.write(PLACED, stated("1.2", ", b: {}"));
+    folder.contracts("check").exits(0);
+    folder.write(PLACED, stated("1.0", ""));
+    folder.contracts("check").exits(1).says("went back from 1.1 to 1.0");
+}
+
+#[test]
+fn a_major_goes_beside_the_old_one_which_is_deprecated_before_it_is_deleted() {
+    let folder = repository([(PLACED, "properties: {a: {}}")]);
+    folder.write("contracts/events/orders.placed.v2.yaml", "properties: {b: {}}");
+    folder.contracts("check").exits(0).says("contract-added");
+    std::fs::remove_file(folder.path(PLACED)).unwrap();
+    folder.contracts("check").exits(1).says("contract-removed").says(&format!("--> {PLACED}:1:1"));
+    folder.write(PLACED, "{properties: {a: {}}, deprecated: true}");
+    commit(&folder);
+    std::fs::remove_file(folder.path(PLACED)).unwrap();
+    folder.contracts("check --against HEAD").exits(0).says("contract-retired");
+}
+
+#[test]
+fn minors_side_by_side_must_all_read_each_other() {
+    // Each step is compatible, and the first and the last are not.
+    let conditional = "{required: [k], properties: {k: {enum: [a]}}, if: {properties: {k: {const: b}}}, then: false}";
+    let folder = repository([
+        ("contracts/page/1.0.0.yaml", conditional),
+        ("contracts/page/1.1.0.yaml", "{required: [k], properties: {k: {enum: [a]}}}"),
+    ]);
+    folder.contracts("check").exits(0);
+    folder.write("contracts/page/1.2.0.yaml", "{required: [k], properties: {k: {enum: [a, b]}}}");
+    folder.contracts("check").exits(1).says("(from 1.0 to 1.2)").says(r#"{"k":"b"}"#);
+    std::fs::remove_file(folder.path("contracts/page/1.0.0.yaml")).unwrap();
+    folder.contracts("check").exits(0);
+    folder.write("contracts/page/1.1.0.yaml", "{required: [k], properties: {k: {enum: [a, b]}}}");
+    folder.contracts("check").exits(1).says("its version is still 1.1");
+}
+
+#[test]
+fn missing_history_is_never_a_pass() {
+    let folder = repository([(PLACED, "properties: {a: {}}")]);
+    folder.contracts("check --against nowhere").exits(2).says("git fetch");
+    folder.contracts("check --against=--output=x").exits(2).says("neither a folder nor a revision");
+    folder.write(PLACED, "properties: {b: {}}");
+    commit(&folder);
+    git(&folder, &format!("clone --depth 1 file://{} shallow", folder.path("").display()));
+    for arguments in ["check", "check --against HEAD~1"] {
+        Ran::of(folder.command().current_dir(folder.path("shallow")).args(arguments.split(' ')))
+            .exits(2)
+            .says("fetch-depth: 0");
+    }
+    git(&folder, "branch --delete main");
+    folder.contracts("check").exits(2).says("no branch `main` or `master`");
+    Folder::with([(PLACED, "properties: {a: {}}")]).contracts("check").exits(2).says("--against DIR");
+}
+
+#[test]
+fn the_old_side_is_found_by_its_own_settings() {
+    let folder = repository([("readme.txt", "")]);
+    folder.write("schemas/a.v1.yaml", "properties: {a: {}}");
+    folder.contracts("check schemas").exits(0).says("all are new");
+    commit(&folder);
+    folder.write("contracts.toml", "sources = ['schemas']");
+    folder.write("schemas/a.v1.yaml", "properties: {b: {}}");
+    folder.contracts("check --against HEAD").exits(1).says("field-renamed");
+    commit(&folder);
+    git(&folder, "mv schemas moved");
+    folder.write("contracts.toml", "sources = ['moved']");
+    folder.contracts("check --against HEAD").exits(0);
+    folder.write("moved/a.v1.yaml", "properties: {c: {}}");
+    folder.contracts("check --against HEAD").exits(1).says("field-renamed");
+    folder.write("moved/a.v1.yaml", "properties: [");
+    commit(&folder);
+    folder.write("moved/a.v1.yaml", "properties: {c: {}}");
+    folder.contracts("check --against HEAD").exits(2).says("--> moved/a.v1.yaml").says("in `HEAD` could not be read");
+}
+
+#[test]
+fn a_submodule_is_read_at_the_revision_too() {
+    let inner = repository([("a.v1.yaml", "properties: {a: {}}")]);
+    let folder = repository([("readme.txt", "")]);
+    git(&folder, &format!("submodule add {} contracts", inner.path("").display()));
+    commit(&folder);
+    folder.write("contracts/a.v1.yaml", "properties: {b: {}}");
+    folder.contracts("check --against HEAD").exits(1).says("field-renamed");
+}
+
+#[test]
+fn a_folder_to_compare_with_supplies_its_own_referenced_files() {
+    let event = "properties: {n: {$ref: 'https://example.com/n.yaml'}}";
+    let folder = Folder::with([
+        ("contracts.toml", "[ref-urls]\n'https://example.com/' = 'contracts/shared'"),
+        (PLACED, event),
+        ("contracts/shared/n.yaml", "type: string"),
+        ("release/contracts/events/orders.placed.v1.yaml", event),
+        ("release/contracts/shared/n.yaml", "type: integer"),
+        ("empty/readme.txt", ""),
+    ]);
+    for against in ["release", "release/contracts"] {
+        folder.contracts(&format!("check --against {against}")).exits(1).says("was integer, and is now string");
+    }
+    std::fs::rename(folder.path("release/contracts"), folder.path("copy")).unwrap();
+    folder.contracts("check --against copy").exits(1).says("was integer, and is now string");
+    folder.contracts("check --against empty").exits(2).says("no contracts to compare with");
+}
+
+#[test]
+fn a_waiver_needs_a_reason_and_covers_only_what_it_names() {
+    let folder = repository([(PLACED, "properties: {a: {}, b: {}, c: {}}")]);
+    let waiver = |rule, rest| {
+        folder.write("contracts.toml", format!("[[waivers]]\nrule = '{rule}'\ncontract = 'orders.*'\n{rest}"))
+    };
+    waiver("field-removed", "path = '/a'\nreason = 'Never written.'");
+    folder.contracts("check").exits(0).says("warning[waiver-unused]").says("contracts.toml:2:8");
+    folder.write(PLACED, "properties: {b: {}, c: {}}");
+    assert!(!folder.contracts("check").exits(0).says("waived: Never written.").stdout.contains("waiver-unused"));
+    folder.write(PLACED, "properties: {c: {}}");
+    folder.contracts("check").exits(1).says("major[field-removed]: orders.placed.v1: `/b`");
+    waiver("field-removed", "");
+    folder.contracts("check").exits(2).says("missing field `reason`");
+    waiver("field-removed", "reason = ' '");
+    folder.contracts("check").exits(2).says("a waiver needs a reason");
+    waiver("field-remove", "reason = 'x'");
+    folder.contracts("check").exits(2).says("did you mean `field-removed`");
+}
