@@ -64,7 +64,8 @@ fn write_probes(source: &Path, name: &str, out: &Path) -> Result<(Project, Names
         .contracts
         .iter()
         .map(|contract| format!("({:?}, crate::probe::<{}>),\n", contract.entry.id, names.public_path(contract)));
-    let list = format!("pub const PROBES: &[(&str, crate::Probe)] = &[{}];", rows.collect::<String>());
+    let list =
+        format!("#[allow(deprecated)] pub const PROBES: &[(&str, crate::Probe)] = &[{}];", rows.collect::<String>());
     fs::write(out.join(format!("{name}-probes.rs")), list)?;
     Ok((project, names))
 }

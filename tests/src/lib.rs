@@ -63,3 +63,12 @@ pub fn probe<T: event_contracts::Contract>(json: &str) -> Result<String, event_c
     assert_eq!(serde_json::to_vec(&plain.unwrap()).unwrap(), written);
     Ok(String::from_utf8(written).unwrap())
 }
+
+/// The Rust in the manual.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../docs/types.md")]
+    struct Types;
+    #[doc = include_str!("../../docs/asyncapi.md")]
+    struct AsyncApi;
+}

@@ -64,14 +64,14 @@ impl Tables {
         Some(match body {
             Body::Enum(_) => return None,
             Body::Newtype(inner) => Table::Newtype(self.rules_of(inner)),
-            Body::Struct(object) => Table::Object(runtime::Object {
-                fields: list(object.fields.iter().map(|field| self.field(model, field))),
-                extra: object.extra.as_ref().map(|extra| runtime::Extra {
+            Body::Struct(object) => Table::Object(runtime::Object::new(
+                list(object.fields.iter().map(|field| self.field(model, field))),
+                object.extra.as_ref().map(|extra| runtime::Extra {
                     patterns: list(extra.patterns.iter().map(|pattern| self.pattern(pattern))),
                     rules: self.rules_of(&extra.ty),
                 }),
-                rules: self.rules(&object.rules),
-            }),
+                self.rules(&object.rules),
+            )),
             Body::Tuple(tuple) => Table::Tuple(runtime::Tuple {
                 positions: list(tuple.positions.iter().map(|ty| runtime::Field::optional("", self.rules_of(ty)))),
                 rest: tuple.rest.as_ref().map(|ty| self.rules_of(ty)),
@@ -123,7 +123,7 @@ impl Tables {
             Some(table) => runtime::Pattern::with_automaton(
                 source,
                 translated,
-                list(table.columns.clone()),
+                list(table.row_of.clone()),
                 table.width,
                 list(table.rows.clone()),
             ),

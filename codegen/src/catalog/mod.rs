@@ -69,7 +69,13 @@ impl Entry {
         naming: Naming,
         versions: Vec<Statement>,
     ) -> Self {
-        let mut stated = Stated::read(declaration, &mut library.report);
+        // An AsyncAPI message may leave `x-event` to its payload.
+        let in_payload = payload
+            .as_ref()
+            .filter(|payload| !declaration.has("x-event") && payload.node != *declaration)
+            .and_then(|payload| library.dereference(&payload.node));
+        let holder = in_payload.filter(|payload| payload.has("x-event"));
+        let mut stated = Stated::read(holder.as_ref().unwrap_or(declaration), &mut library.report);
         let naming = stated.naming.unwrap_or(naming);
         let markers = payload.as_ref().map(|payload| Markers::find(library, payload, &naming)).unwrap_or_default();
         let constant = markers.version.as_ref().and_then(|marker| marker.value.as_ref());
@@ -154,7 +160,7 @@ impl Catalog {
                 Err(error) => library.report.push(error),
             }
         }
-        let mut referred = HashSet::new();
+        let mut referred = HashMap::new();
         for (_, root) in &documents {
             referred_files(library, root, &mut referred);
         }
@@ -166,13 +172,14 @@ impl Catalog {
                 root.as_bool().is_some()
                     || (root.is_object() && root.members().iter().all(|m| keywords::holds(&m.key).is_some()))
             };
+            // Lending one definition leaves a versioned file an event.
+            let is_used =
+                referred.get(&root.span.file).is_some_and(|&as_a_whole| as_a_whole || naming.versions.is_empty());
             let reason = match () {
                 () if candidate.is_named && (is_schema || has_keywords()) => None,
                 () if !is_schema => Some("not a schema"),
                 () if !is_event_schema(root) => Some("holds only definitions"),
-                () if referred.contains(&root.span.file) && !root.has("x-event") && !naming.is_event() => {
-                    Some("a shared type")
-                }
+                () if is_used && !root.has("x-event") && !naming.is_event() => Some("a shared type"),
                 () => None,
             };
             match reason {
@@ -261,16 +268,15 @@ fn is_event_schema(root: &Node) -> bool {
     keywords::looks_like_schema(root) && !root.has("asyncapi") && (!only_defines || root.has("x-event"))
 }
 
-/// Adds the other files whose roots `node` refers to. Borrowing one definition leaves a file an event.
-fn referred_files(library: &mut Library, node: &Node, referred: &mut HashSet<FileId>) {
+/// Adds the other files that `node` refers to, and whether to their roots.
+fn referred_files(library: &mut Library, node: &Node, referred: &mut HashMap<FileId, bool>) {
     if let Some((document, fragment)) = node.str_of("$ref").map(uri::split_fragment)
         && !document.is_empty()
-        && fragment.is_empty()
         && !library::is_metaschema(document)
         && let Ok(target) = library.document(node, document)
         && target.span.file != node.span.file
     {
-        referred.insert(target.span.file);
+        *referred.entry(target.span.file).or_default() |= fragment.is_empty();
     }
     for child in node.children().filter(|child| child.is_object() || child.is_array()) {
         referred_files(library, child, referred);

@@ -30,10 +30,10 @@ impl Statics {
             let (source, translated) = (&pattern.source, &pattern.translated);
             let value = match &pattern.automaton {
                 Some(automaton) => {
-                    let (columns, rows) =
-                        (Literal::byte_string(&automaton.columns), Literal::byte_string(&automaton.rows));
+                    let (row_of, rows) =
+                        (Literal::byte_string(&automaton.row_of), Literal::byte_string(&automaton.rows));
                     let width = Literal::usize_unsuffixed(automaton.width);
-                    quote!(with_automaton(#source, #translated, #columns, #width, #rows))
+                    quote!(with_automaton(#source, #translated, #row_of, #width, #rows))
                 }
                 None => quote!(new(#source, #translated)),
             };

@@ -11,11 +11,11 @@ const MAX_TABLE_BYTES: usize = 4096;
 
 /// In the layout that the runtime's `Pattern` reads.
 pub struct Automaton {
-    /// The column of each ASCII byte, from 1.
-    pub columns: Vec<u8>,
+    /// The row of each ASCII byte, from 1.
+    pub row_of: Vec<u8>,
+    /// The number of states. State 0 has failed, state 1 has matched whatever follows, and state 2 is the start.
     pub width: usize,
-    /// A row for each state: whether the text may end there, then the next state for each column.
-    /// State 0 has failed, state 1 has matched whatever follows, and state 2 is the start.
+    /// An entry for each state. Row 0 says whether the text may end there; the others give the next state.
     pub rows: Vec<u8>,
 }
 
@@ -96,7 +96,7 @@ impl Automaton {
         let mut steps = Steps(vec![Step::Match]);
         let start = steps.compile(syntax, 0)?;
 
-        // Bytes that no step tells apart share a column.
+        // Bytes that no step tells apart share a row.
         let mut groups = vec![u128::MAX];
         for step in &steps.0 {
             if let Step::Byte(set, _) = step {
@@ -104,15 +104,14 @@ impl Automaton {
                     groups.iter().flat_map(|group| [group & set, group & !set]).filter(|&group| group != 0).collect();
             }
         }
-        let column = |byte: u32| groups.iter().position(|group| group >> byte & 1 == 1).map_or(0, |at| at as u8 + 1);
-        let width = groups.len() + 1;
+        let row = |byte: u32| groups.iter().position(|group| group >> byte & 1 == 1).map_or(0, |at| at as u8 + 1);
 
-        let mut rows = [vec![0; width], vec![1; width]].concat();
+        let mut rows = vec![vec![0, 1]; groups.len() + 1];
         let (mut states, mut numbers) = (vec![steps.settle(vec![start], true, false)], HashMap::new());
         let mut done = 0;
         while let Some(state) = states.get(done).cloned() {
-            rows.push(steps.settle(state.clone(), done == 0, true).contains(&0).into());
-            for group in &groups {
+            rows[0].push(steps.settle(state.clone(), done == 0, true).contains(&0).into());
+            for (group, row) in groups.iter().zip(&mut rows[1..]) {
                 let advance = |&at: &usize| {
                     if let Step::Byte(set, next) = steps.0[at] { (set & group != 0).then_some(next) } else { None }
                 };
@@ -127,10 +126,10 @@ impl Automaton {
                         states.len() + 1
                     }),
                 };
-                rows.push(u8::try_from(number).ok().filter(|_| rows.len() < MAX_TABLE_BYTES)?);
+                row.push(u8::try_from(number).ok().filter(|_| done * groups.len() < MAX_TABLE_BYTES)?);
             }
             done += 1;
         }
-        Some(Self { columns: (0..128).map(column).collect(), width, rows })
+        Some(Self { row_of: (0..128).map(row).collect(), width: done + 2, rows: rows.concat() })
     }
 }

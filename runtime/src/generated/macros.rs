@@ -16,11 +16,11 @@ macro_rules! __object {
             static OBJECT: $crate::generated::Object = {
                 #[allow(unused_imports)]
                 use $crate::generated::vocabulary::*;
-                $crate::generated::Object {
-                    fields: &[$(Field::$presence($wire, &[$($rule),*]) $(.$option($($argument)?))*),*],
-                    extra: $crate::__if_any!($($crate::generated::Extra { patterns: &[$(&$pattern),*], rules: &[$($extra_rule),*] })?),
-                    rules: &[$($($whole),*)?],
-                }
+                $crate::generated::Object::new(
+                    &[$(Field::$presence($wire, &[$($rule),*]) $(.$option($($argument)?))*),*],
+                    $crate::__if_any!($($crate::generated::Extra { patterns: &[$(&$pattern),*], rules: &[$($extra_rule),*] })?),
+                    &[$($($whole),*)?],
+                )
             };
 
             impl $crate::generated::Decode for $name {

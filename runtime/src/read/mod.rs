@@ -1,12 +1,12 @@
 //! Reading JSON into generated types.
 //!
-//! One driver ([`stream`]) turns any serde deserializer into [`Input`]s, and types build themselves
-//! from those. No generated code is generic over the deserializer, which keeps builds short, and
-//! `from_json` and plain serde cannot disagree.
+//! Types build themselves from [`Input`]s, which come from any serde deserializer ([`stream`]) or
+//! from JSON text ([`text`]). So each type has one reader, and it is not generic, which keeps builds short.
 
 mod buffer;
 mod object;
 mod stream;
+mod text;
 mod tuple;
 mod union;
 mod values;
@@ -15,9 +15,12 @@ use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
+use object::Targets;
 pub use object::{Entries, Extra, Field, Object};
-pub(crate) use stream::{ARBITRARY_PRECISION, read_json};
-pub use stream::{deserialize, from_json};
+pub(crate) use stream::ARBITRARY_PRECISION;
+pub use stream::deserialize;
+pub use text::from_json;
+pub(crate) use text::read_json;
 pub use tuple::Tuple;
 pub use union::{Union, Variant};
 pub(crate) use values::money_parts;
@@ -101,6 +104,28 @@ pub(crate) trait Members<'a> {
     fn key(&mut self) -> Result<Option<Cow<'a, str>>, Error>;
     fn value(&mut self, place: Place<'_>, slot: &mut dyn Slot) -> Result<(), Error>;
     fn skip(&mut self) -> Result<(), Error>;
+
+    /// The position of the next key among an object's fields. Any other key is left in `undeclared`.
+    #[inline(always)]
+    fn field(
+        &mut self,
+        object: &Object,
+        likely: usize,
+        undeclared: &mut Option<Cow<'a, str>>,
+    ) -> Result<Option<usize>, Error> {
+        *undeclared = self.key()?;
+        Ok(undeclared.as_ref().and_then(|key| object.position(key.as_bytes(), likely)))
+    }
+
+    /// Reads the value of a later key without moving on. False if there is none, or the source cannot go back.
+    fn look_ahead(&mut self, _key: &str, _place: Place<'_>, _slot: &mut dyn Slot) -> Result<bool, Error> {
+        Ok(false)
+    }
+
+    /// Here, so that each source has its own copy of the loop with its steps inlined.
+    fn read_object(&mut self, object: &Object, place: Place<'_>, targets: &mut Targets<'_, '_>) -> Result<(), Error> {
+        object.read_members(self, place, targets)
+    }
 }
 
 impl<'a> Place<'a> {
@@ -116,11 +141,16 @@ impl<'a> Place<'a> {
     #[inline]
     pub fn feed(self, token: Token<'a>, slot: &mut dyn Slot) -> Result<(), Error> {
         match token {
-            Token::Ready(subject) => rules::check(self.rules, subject)?,
-            _ if rules::need_whole(self.rules) => return self.feed_whole(token, slot),
-            _ => {}
+            Token::Ready(subject) => self.feed_scalar(subject, slot),
+            _ if rules::need_whole(self.rules) => self.feed_whole(token, slot),
+            _ => slot.fill(Input { token, place: self }),
         }
-        slot.fill(Input { token, place: self })
+    }
+
+    #[inline(always)]
+    fn feed_scalar(self, subject: Subject<'a>, slot: &mut dyn Slot) -> Result<(), Error> {
+        rules::check(self.rules, subject)?;
+        slot.fill(Input { token: Token::Ready(subject), place: self })
     }
 
     pub fn feed_value(self, value: &Value, slot: &mut dyn Slot) -> Result<(), Error> {

@@ -2,18 +2,20 @@
 
 use std::borrow::Cow;
 
-use smallvec::SmallVec;
-
-use super::{Decode, Input, Members, Place, Slot, read_json, slot};
+use super::{Decode, Input, Members, Place, Slot, Token, read_json, slot};
 use crate::rules::{Pattern, Rules};
 use crate::{Error, Map, UnknownFields};
 
 /// The wire form of a struct.
 pub struct Object {
-    pub fields: &'static [Field],
-    pub extra: Option<Extra>,
+    pub(crate) fields: &'static [Field],
+    pub(crate) extra: Option<Extra>,
     /// Rules for the object as a whole.
     pub rules: Rules,
+    /// How many of the fields are required.
+    required: usize,
+    /// Whether no name has a backslash, so that a key that is written like a name is that name.
+    pub(super) has_plain_names: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -75,9 +77,9 @@ impl<T: Decode> Entries for Map<T> {
     }
 }
 
-pub(super) fn read_entry(
+pub(super) fn read_entry<'m>(
     key: Cow<'_, str>,
-    members: &mut dyn Members<'_>,
+    members: &mut (impl Members<'m> + ?Sized),
     place: Place<'_>,
     entries: &mut dyn Entries,
 ) -> Result<(), Error> {
@@ -87,72 +89,151 @@ pub(super) fn read_entry(
     if is_new { Ok(()) } else { Err(Error::repeated(&key)) }
 }
 
+/// Where the members of an object go.
+pub(crate) struct Targets<'t, 's> {
+    slots: &'t mut [&'s mut dyn Slot],
+    extra: Option<&'t mut dyn Entries>,
+    unknown: Option<&'t mut UnknownFields>,
+}
+
 impl Object {
+    pub const fn new(fields: &'static [Field], extra: Option<Extra>, rules: Rules) -> Self {
+        let (mut rest, mut required, mut has_plain_names) = (fields, 0, true);
+        while let [field, others @ ..] = rest {
+            let mut name = field.name.as_bytes();
+            while let [byte, others @ ..] = name {
+                (name, has_plain_names) = (others, has_plain_names && *byte != b'\\');
+            }
+            (rest, required) = (others, required + field.required as usize);
+        }
+        Self { fields, extra, rules, required, has_plain_names }
+    }
+
+    /// What [`Self::new`] would find, without looking for it in each message.
+    pub(super) fn of_money(fields: &'static [Field; 2]) -> Self {
+        Self { fields, extra: None, rules: &[], required: 2, has_plain_names: true }
+    }
+
     /// Fills a slot for each field. Unless it fails, those of the required fields are all full.
-    pub fn read(
+    pub fn read<'t>(
         &self,
         input: Input<'_>,
-        slots: &mut [&mut dyn Slot],
-        mut extra: Option<&mut dyn Entries>,
-        mut unknown: Option<&mut UnknownFields>,
+        slots: &'t mut [&mut dyn Slot],
+        extra: Option<&'t mut dyn Entries>,
+        unknown: Option<&'t mut UnknownFields>,
     ) -> Result<(), Error> {
-        let mut read = |input: Input<'_>| {
-            let place = input.place;
-            input.with_members(&mut |members| {
-                self.read_members(members, place, slots, extra.as_deref_mut(), unknown.as_deref_mut())
-            })
-        };
-        if self.rules.is_empty() { read(input) } else { input.under(self.rules, &mut slot(read)) }
-    }
-
-    pub(crate) fn position(&self, key: &str, likely: usize) -> Option<usize> {
-        // Producers mostly write fields in the contract's order, leaving some out.
-        (likely..self.fields.len())
-            .chain(0..likely)
-            .find(|&at| self.fields.get(at).is_some_and(|field| field.name == key))
-    }
-
-    fn read_members(
-        &self,
-        members: &mut dyn Members<'_>,
-        place: Place<'_>,
-        slots: &mut [&mut dyn Slot],
-        mut extra: Option<&mut (dyn Entries + '_)>,
-        mut unknown: Option<&mut UnknownFields>,
-    ) -> Result<(), Error> {
-        let mut seen = SmallVec::<[Seen; 64]>::from_elem(Seen::No, self.fields.len());
-        let mut likely = 0;
-        while let Some(key) = members.key()? {
-            if let Some(at) = self.position(&key, likely) {
-                let field = &self.fields[at];
-                if seen[at] != Seen::No {
-                    return Err(Error::repeated(field.name));
-                }
-                let read = read_field(field, members, place.with(field.rules), slots[at], unknown.as_deref_mut());
-                seen[at] = read.map_err(|error| error.under_field(field.name))?;
-                likely = at + 1;
-            } else if let (Some(declared), Some(entries)) = (&self.extra, extra.as_deref_mut())
-                && declared.declares(&key)
-            {
-                read_entry(key, members, place.with(declared.rules), entries)?;
-            } else {
-                place.note_surprise();
-                match unknown.as_deref_mut() {
-                    Some(unknown) => read_entry(key, members, place.with(&[]), &mut unknown.0)?,
-                    None => members.skip()?,
-                }
-            }
+        let targets = &mut Targets { slots, extra, unknown };
+        match input.token {
+            Token::Object(members) if self.rules.is_empty() => members.read_object(self, input.place, targets),
+            _ => self.read_held(input, targets),
         }
-        for ((field, seen), slot) in self.fields.iter().zip(&seen).zip(slots) {
-            if field.required && *seen != Seen::Yes {
-                let filled = field.default.is_some_and(|json| read_json(json.as_bytes(), field.rules, *slot).is_ok());
-                if !filled {
-                    return Err(Error::missing(field.name));
-                }
+    }
+
+    fn read_held(&self, input: Input<'_>, targets: &mut Targets<'_, '_>) -> Result<(), Error> {
+        let read = |input: Input<'_>| {
+            let place = input.place;
+            input.with_members(&mut |members| members.read_object(self, place, targets))
+        };
+        input.under(self.rules, &mut slot(read))
+    }
+
+    /// Producers mostly write fields in the contract's order, leaving some out.
+    #[inline(always)]
+    pub(super) fn position(&self, key: &[u8], likely: usize) -> Option<usize> {
+        if self.fields.get(likely).is_some_and(|field| is_same(field.name, key)) {
+            Some(likely)
+        } else {
+            self.search(key, likely)
+        }
+    }
+
+    #[inline(never)]
+    fn search(&self, key: &[u8], likely: usize) -> Option<usize> {
+        let (before, after) = self.fields.split_at_checked(likely)?;
+        let is_it = |field: &Field| is_same(field.name, key);
+        after.iter().position(is_it).map(|at| likely + at).or_else(|| before.iter().position(is_it))
+    }
+
+    #[inline(always)]
+    pub(super) fn read_members<'m>(
+        &self,
+        members: &mut (impl Members<'m> + ?Sized),
+        place: Place<'_>,
+        targets: &mut Targets<'_, '_>,
+    ) -> Result<(), Error> {
+        let (mut usual, mut large) = ([Seen::No; 32], Vec::new());
+        let seen = usual.get_mut(..self.fields.len()).unwrap_or_else(|| {
+            large.resize(self.fields.len(), Seen::No);
+            &mut large
+        });
+        let (mut likely, mut required) = (0, 0);
+        loop {
+            let mut undeclared = None;
+            let Some(at) = members.field(self, likely, &mut undeclared)? else {
+                let Some(key) = undeclared else { break };
+                self.read_undeclared(key, members, place, targets)?;
+                continue;
+            };
+            let (field, slot) = (&self.fields[at], &mut *targets.slots[at]);
+            if seen[at] != Seen::No {
+                return Err(Error::repeated(field.name));
+            }
+            let read = if field.null_as_absent || field.conditional {
+                read_leniently(field, members, place.with(field.rules), slot, targets.unknown.as_deref_mut())
+            } else {
+                members.value(place.with(field.rules), slot).map(|()| Seen::Yes)
+            };
+            seen[at] = read.map_err(|error| error.under_field(field.name))?;
+            required += usize::from(field.required && seen[at] == Seen::Yes);
+            likely = at + 1;
+        }
+        if required == self.required { Ok(()) } else { self.fill_defaults(seen, targets.slots) }
+    }
+
+    #[inline(never)]
+    fn read_undeclared<'m>(
+        &self,
+        key: Cow<'_, str>,
+        members: &mut (impl Members<'m> + ?Sized),
+        place: Place<'_>,
+        targets: &mut Targets<'_, '_>,
+    ) -> Result<(), Error> {
+        if let (Some(declared), Some(entries)) = (&self.extra, &mut targets.extra)
+            && declared.declares(&key)
+        {
+            return read_entry(key, members, place.with(declared.rules), *entries);
+        }
+        place.note_surprise();
+        match &mut targets.unknown {
+            Some(unknown) => read_entry(key, members, place.with(&[]), &mut unknown.0),
+            None => members.skip(),
+        }
+    }
+
+    fn fill_defaults(&self, seen: &[Seen], slots: &mut [&mut dyn Slot]) -> Result<(), Error> {
+        for ((field, seen), slot) in self.fields.iter().zip(seen).zip(slots) {
+            let mut fill = |json: &str| read_json(json.as_bytes(), field.rules, *slot).is_ok();
+            if field.required && *seen != Seen::Yes && !field.default.is_some_and(&mut fill) {
+                return Err(Error::missing(field.name));
             }
         }
         Ok(())
     }
+}
+
+/// `a == b` without a call for the lengths that most keys have.
+#[inline(always)]
+fn is_same(a: &str, b: &[u8]) -> bool {
+    fn ends<const N: usize>(text: &[u8]) -> Option<(&[u8; N], &[u8; N])> {
+        text.first_chunk().zip(text.last_chunk())
+    }
+    let a = a.as_bytes();
+    a.len() == b.len()
+        && match a.len() {
+            4..8 => ends::<4>(a) == ends::<4>(b),
+            8..=16 => ends::<8>(a) == ends::<8>(b),
+            _ => a == b,
+        }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -163,17 +244,14 @@ enum Seen {
     KeyOnly,
 }
 
-#[inline]
-fn read_field(
+#[inline(never)]
+fn read_leniently<'m>(
     field: &Field,
-    members: &mut dyn Members<'_>,
+    members: &mut (impl Members<'m> + ?Sized),
     place: Place<'_>,
     target: &mut dyn Slot,
     mut unknown: Option<&mut UnknownFields>,
 ) -> Result<Seen, Error> {
-    if !field.null_as_absent && !field.conditional {
-        return members.value(place, target).map(|()| Seen::Yes);
-    }
     let mut seen = Seen::KeyOnly;
     let lenient = |input: Input<'_>| match unknown.as_deref_mut() {
         _ if field.null_as_absent && input.is_null() => Ok(()),

@@ -14,24 +14,7 @@ use crate::rules::{Number, Rules, Subject};
 pub(crate) const ARBITRARY_PRECISION: bool = std::mem::needs_drop::<serde_json::Number>();
 const NUMBER_KEY: &str = "$serde_json::private::Number";
 
-/// serde_json's limit, so that both parsers give one verdict.
-const MAX_DEPTH: usize = 127;
-
-pub fn from_json<T: Decode>(json: &[u8]) -> Result<T, Error> {
-    let mut value = None;
-    read_json(json, &[], &mut value)?;
-    value.ok_or_else(incomplete)
-}
-
-/// Reads one JSON document into `slot`, which may be offered the document a second time.
-pub(crate) fn read_json(json: &[u8], rules: Rules, slot: &mut dyn Slot) -> Result<(), Error> {
-    let mut fast = jiter::serde::JiterDeserializer::new(json).with_recursion_limit(MAX_DEPTH);
-    match drive(&mut fast, rules, slot) {
-        Ok(()) if fast.finish().is_ok() => return Ok(()),
-        Err(Stop::Refused(error)) => return Err(error),
-        _ => {}
-    }
-    // jiter stops at integers past `i64`. serde_json has the last word on what is JSON.
+pub(super) fn read_with_serde_json(json: &[u8], rules: Rules, slot: &mut dyn Slot) -> Result<(), Error> {
     let mut exact = serde_json::Deserializer::from_slice(json);
     match drive(&mut exact, rules, slot) {
         Ok(()) => exact.end().map_err(Error::syntax),
@@ -74,7 +57,7 @@ struct Seed<'s> {
 impl Seed<'_> {
     #[inline]
     fn scalar<E: de::Error>(self, subject: Subject<'_>) -> Result<(), E> {
-        let result = Place::feed(self.place, Token::Ready(subject), self.slot);
+        let result = Place::feed_scalar(self.place, subject, self.slot);
         self.finish(result, None)
     }
 

@@ -60,7 +60,12 @@ impl Union {
             (Some(tag), ..) if kind == Kind::Object => match input.token {
                 Token::Object(members) => self.read_tagged_stream(tag, members, place, read),
                 _ => input.with_value(|object| match object.get(tag) {
-                    Some(value) => self.read_value(self.tagged(tag, value, place)?, object, place, read),
+                    Some(value) => self.read_value(
+                        self.tagged(Subject::of(value), place).map_err(|error| error.under(tag))?,
+                        object,
+                        place,
+                        read,
+                    ),
                     None => self.read_untagged(tag, object, place, read),
                 }),
             },
@@ -82,8 +87,7 @@ impl Union {
         self.read_variant(at, Input { token: Token::Ready(Subject::of(value)), place }, read)
     }
 
-    fn tagged(&self, tag: &str, value: &Value, place: Place<'_>) -> Result<usize, Error> {
-        let subject = Subject::of(value);
+    fn tagged(&self, subject: Subject<'_>, place: Place<'_>) -> Result<usize, Error> {
         let known = self.variants.iter().position(|variant| variant.tags.iter().any(|tag| tag.matches(subject)));
         let tags = || self.variants.iter().flat_map(|variant| variant.tags);
         match known {
@@ -92,22 +96,33 @@ impl Union {
                 place.note_surprise();
                 Ok(self.variants.len())
             }
-            None => Err(rules::not_one_of(&tags().collect::<Vec<_>>()).under(tag)),
+            None => Err(rules::not_one_of(&tags().collect::<Vec<_>>())),
         }
     }
 
-    /// Holds only the members before the tag; the rest streams into the variant.
-    fn read_tagged_stream(
+    /// Looks ahead for the tag. Where the source cannot, holds only the members before it.
+    fn read_tagged_stream<'a>(
         &'static self,
         tag: &str,
-        members: &mut dyn Members<'_>,
-        place: Place<'_>,
+        members: &'a mut dyn Members<'a>,
+        place: Place<'a>,
         read: ReadVariant<'_>,
     ) -> Result<(), Error> {
+        let mut variant = 0;
+        let select = |input: Input<'_>| match input.token {
+            Token::Ready(value) => self.tagged(value, place).map(|at| variant = at),
+            _ => input.with_value(|value| self.tagged(Subject::of(value), place).map(drop)),
+        };
+        if members.look_ahead(tag, place.with(&[]), &mut slot(select)).map_err(|error| error.under(tag))? {
+            return self.read_variant(variant, Input { token: Token::Object(members), place }, read);
+        }
         let mut before = SmallVec::<[(Cow<'_, str>, Value); 2]>::new();
         while let Some(key) = members.key()? {
             let value = hold(&key, members, place)?;
-            let variant = (key == tag).then(|| self.tagged(tag, &value, place)).transpose()?;
+            let variant = (key == tag)
+                .then(|| self.tagged(Subject::of(&value), place))
+                .transpose()
+                .map_err(|error| error.under(tag))?;
             before.push((key, value));
             if let Some(at) = variant {
                 let held = before.iter().map(|(key, value)| (&**key, value));

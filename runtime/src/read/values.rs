@@ -124,7 +124,7 @@ pub(crate) fn money_parts(rules: Rules) -> &'static [Field; 2] {
 impl Decode for Money {
     fn decode(input: Input<'_>) -> Result<Self, Error> {
         let (mut amount_minor, mut currency) = (None, None);
-        let object = Object { fields: money_parts(input.place.rules), extra: None, rules: &[] };
+        let object = Object::of_money(money_parts(input.place.rules));
         object.read(input, &mut [&mut amount_minor, &mut currency], None, None)?;
         amount_minor
             .zip(currency)

@@ -82,9 +82,14 @@ pub(crate) fn parse_uuid(text: &str) -> Result<Uuid, Error> {
     uuid.flatten().ok_or_else(|| Error::new("format", "a hyphenated UUID"))
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn check(rules: &[Rule], subject: Subject<'_>) -> Result<(), Error> {
-    rules.iter().try_for_each(|rule| rule.check(subject))
+    for rule in rules {
+        if !rule.plainly_holds(subject) {
+            rule.check(subject)?;
+        }
+    }
+    Ok(())
 }
 
 /// Whether an array or object must be at hand as a whole for these rules.
@@ -100,6 +105,23 @@ pub(crate) fn each(rules: &[Rule]) -> Rules {
 }
 
 impl Rule {
+    /// Spares most values the call to [`Self::check`], which has the last word on the others.
+    #[inline(always)]
+    fn plainly_holds(&self, subject: Subject<'_>) -> bool {
+        match (self, subject) {
+            // A character takes one to four bytes, which settles most lengths without counting.
+            (Self::MinLength(n), Subject::Str(s)) => s.len().div_ceil(4) >= *n,
+            (Self::MaxLength(n), Subject::Str(s)) => s.len() <= *n,
+            (Self::Matches(pattern), Subject::Str(s)) => pattern.run_automaton(s) == Some(true),
+            (Self::OneOf([Literal::Str(value)]), Subject::Str(s)) => *value == s,
+            (Self::Minimum(Number::Int(bound)), Subject::Number(Number::Int(n))) => n >= *bound,
+            (Self::Maximum(Number::Int(bound)), Subject::Number(Number::Int(n))) => n <= *bound,
+            (Self::Each(_) | Self::Parts(_), _) => true,
+            _ => false,
+        }
+    }
+
+    #[inline(never)]
     fn check(&self, subject: Subject<'_>) -> Result<(), Error> {
         use Subject::{Count, Str, Whole};
         macro_rules! demand {
@@ -108,12 +130,11 @@ impl Rule {
             };
         }
         match (*self, subject) {
-            // A character takes one to four bytes, which settles most lengths without counting.
             (Self::MinLength(n), Str(s)) => {
-                demand!(s.len().div_ceil(4) >= n || s.chars().count() >= n, "minLength", "a length of at least {n}")
+                demand!(s.chars().count() >= n, "minLength", "a length of at least {n}")
             }
             (Self::MaxLength(n), Str(s)) => {
-                demand!(s.len() <= n || s.chars().count() <= n, "maxLength", "a length of at most {n}")
+                demand!(s.chars().count() <= n, "maxLength", "a length of at most {n}")
             }
             (Self::Matches(pattern), Str(s)) => demand!(pattern.is_match(s), "pattern", "text that matches {pattern}"),
             (Self::Format(format), Str(s)) => format.check(s),

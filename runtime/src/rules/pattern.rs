@@ -11,9 +11,10 @@ pub struct Pattern {
     /// The same language in regex-lite's syntax, for text that the automaton does not cover.
     translated: &'static str,
     regex: OnceLock<Option<Regex>>,
-    /// The column of each ASCII byte. Empty where the automaton would be too large.
-    columns: &'static [u8],
-    /// A row for each state: whether the text may end here, then the next state for each column.
+    /// The row of each ASCII byte. Empty where the automaton would be too large.
+    row_of: &'static [u8],
+    /// `width` entries to a row, one for each state. Row 0 says whether the text may end there;
+    /// the others give the next state.
     rows: &'static [u8],
     width: usize,
 }
@@ -29,11 +30,11 @@ impl Pattern {
     pub const fn with_automaton(
         source: &'static str,
         translated: &'static str,
-        columns: &'static [u8],
+        row_of: &'static [u8],
         width: usize,
         rows: &'static [u8],
     ) -> Self {
-        Self { source, translated, regex: OnceLock::new(), columns, rows, width }
+        Self { source, translated, regex: OnceLock::new(), row_of, rows, width }
     }
 
     pub(crate) fn is_match(&self, text: &str) -> bool {
@@ -43,16 +44,17 @@ impl Pattern {
         })
     }
 
-    fn run_automaton(&self, text: &str) -> Option<bool> {
+    pub(super) fn run_automaton(&self, text: &str) -> Option<bool> {
         let mut state = START;
         for byte in text.bytes() {
-            let column = *self.columns.get(usize::from(byte))?;
-            state = usize::from(*self.rows.get(state * self.width + usize::from(column))?);
+            // Finding the row does not wait for the last state, so only one load a byte does.
+            let row = self.rows.get(usize::from(*self.row_of.get(usize::from(byte))?) * self.width..)?;
+            state = usize::from(*row.get(state)?);
             if state < START {
                 break;
             }
         }
-        Some(*self.rows.get(state * self.width)? == 1)
+        Some(*self.rows.get(state)? == 1)
     }
 }
 

@@ -1,4 +1,5 @@
-# A payload need not be an object.
+# A payload need not be an object, and a deprecated one causes no warning in generated code.
+deprecated: true
 type: [string, "null"]
 enum: [ping, null]
 x-keeps:

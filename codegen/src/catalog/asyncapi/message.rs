@@ -1,7 +1,7 @@
 //! One AsyncAPI message as a contract.
 
 use super::{Reader, traits};
-use crate::catalog::identity::Statement;
+use crate::catalog::identity::{Stated, Statement};
 use crate::catalog::render::{self, Reading};
 use crate::catalog::{Entry, Naming, Schema, folder};
 use crate::diagnostic::Diagnostic;
@@ -47,12 +47,25 @@ impl Reader<'_> {
         });
 
         let file = payload.as_ref().and_then(|payload| self.schema_file(payload));
-        let at = match file.as_ref().and_then(|file| self.by_payload.get(file)) {
-            Some(&at) if message.at("/x-event/name").is_none() => at,
-            _ => self.add(&message, file.map(Schema::new).or(payload), &names),
+        let stated = Stated::read(&message, &mut self.library.report);
+        let at = match file.as_ref().and_then(|file| self.by_payload.get(file)).copied() {
+            // The message may rename its file's contract, but does not make a second one.
+            Some(at)
+                if stated.naming.as_ref().is_some_and(|naming| naming.segments != self.entries[at].naming.segments) =>
+            {
+                let versions = self.versions(&message, file.clone().map(Schema::new).as_ref(), &Naming::default());
+                self.entries[at] =
+                    Entry::new(self.library, &message, file.map(Schema::new), Naming::default(), versions);
+                at
+            }
+            Some(at) => at,
+            None => self.add(&message, file.map(Schema::new).or(payload), &names),
         };
         let (entry, examples) = (&mut self.entries[at], message.items_of("examples").iter());
         entry.headers = entry.headers.take().or(headers);
+        entry.wire_type = stated.wire_type.or(entry.wire_type.take());
+        entry.topic = stated.topic.or(entry.topic.take());
+        entry.partition_key = stated.partition_key.or(entry.partition_key.take());
         entry.deprecated |= message.flag("deprecated");
         entry.examples.extend(examples.filter_map(|example| example.get("payload")).cloned());
         Some(at)
@@ -135,9 +148,9 @@ impl Reader<'_> {
         let mut versions: Vec<_> = stated.collect();
         let span = message.get("name").unwrap_or(message).span;
         versions.extend(naming.versions.iter().map(|&version| Statement { version, span, by: "the message's name" }));
-        if let Some(file) =
-            payload.filter(|payload| versions.is_empty() && payload.node.parent().is_none() && !message.has("x-event"))
-        {
+        if let Some(file) = payload.filter(|payload| {
+            versions.is_empty() && payload.node.parent().is_none() && message.at("/x-event/version").is_none()
+        }) {
             let name = self.library.sources.file(file.node.span.file).path.file_name().unwrap_or_default();
             let in_name = Naming::of_path(name.as_ref()).versions.into_iter();
             versions.extend(in_name.map(|version| Statement { version, span, by: "the payload's file name" }));

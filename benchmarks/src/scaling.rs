@@ -1,0 +1,38 @@
+//! How the command's cost grows with its input.
+
+use std::fs;
+
+use crate::process::{best_of, contracts, measure, scratch};
+use crate::{estate, messages, table};
+
+pub fn run() {
+    table(&["Command", "200 contracts", "2,000 contracts", "Time", "Memory"]);
+    let folders = [200, 2000].map(|count| {
+        let folder = scratch(&format!("estate{count}"));
+        estate::write(&folder.join("contracts"), count);
+        estate::write(&folder.join("before"), count);
+        folder
+    });
+    for arguments in ["generate", "check --against before", "lint", "package --name packaged --out packaged"] {
+        let [small, large] = folders.each_ref().map(|folder| {
+            best_of(3, |_| {
+                let _ = fs::remove_dir_all(folder.join("packaged"));
+                measure(contracts(folder, arguments).stderr(std::process::Stdio::null()))
+            })
+        });
+        let [shown_small, shown_large] = [small, large].map(|cost| format!("{:.2} s, {:.0} MB", cost.cpu, cost.megabytes));
+        let (name, time, memory) = (arguments.split(' ').next().unwrap(), large.cpu / small.cpu, large.megabytes / small.megabytes);
+        println!("| `{name}` | {shown_small} | {shown_large} | {time:.1}x | {memory:.1}x |");
+    }
+
+    table(&["`contracts validate --wire envelope`", "CPU time", "Memory"]);
+    let folder = scratch("validate");
+    fs::create_dir(folder.join("contracts")).unwrap();
+    fs::write(folder.join("contracts/shop.order-placed.v1.json"), messages::SCHEMA).unwrap();
+    for lines in [100_000, 1_000_000] {
+        fs::write(folder.join("messages.jsonl"), (messages::usual_envelope() + "\n").repeat(lines)).unwrap();
+        let cost = measure(&mut contracts(&folder, "validate --wire envelope messages.jsonl"));
+        println!("| {lines} lines | {:.2} s | {:.0} MB |", cost.cpu, cost.megabytes);
+    }
+    fs::remove_dir_all(folder).unwrap();
+}
