@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Sources, shown};
 
 pub const FILE_NAME: &str = "contracts.toml";
 
-/// The settings of all three entrances.
-#[derive(Debug, Clone, Default, Deserialize)]
+/// The settings of all three entrances. Published crates store them, so every key must stay readable.
+#[derive(Debug, Clone, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     pub sources: Vec<PathBuf>,
@@ -32,9 +32,13 @@ pub struct Settings {
     pub schemars: Option<bool>,
 
     // The command reads these. A user's build does not compile the code that would.
+    #[serde(skip_serializing)]
     wire: IgnoredAny,
+    #[serde(skip_serializing)]
     lint: IgnoredAny,
+    #[serde(skip_serializing)]
     waivers: IgnoredAny,
+    #[serde(skip_serializing)]
     package: IgnoredAny,
 }
 

@@ -107,8 +107,9 @@ impl<'a> Reader<'a> {
             address.iter().flat_map(|address| address.split('{').skip(1)).filter_map(|rest| rest.split_once('}'));
         for (name, _) in placeholders {
             let declaration = declared.iter().find(|(key, _)| key == name).map(|(_, parameter)| parameter);
-            let schema =
-                if self.is_v2 { declaration.and_then(|parameter| parameter.get("schema")) } else { declaration };
+            // A 3.x parameter can only list its values, so an exported one has its other rules in an extension.
+            let own = declaration.and_then(|parameter| parameter.get(if self.is_v2 { "schema" } else { "x-schema" }));
+            let schema = own.or(declaration.filter(|_| !self.is_v2));
             if parameters.iter().all(|known| known.name != name) {
                 parameters.push(Parameter {
                     name: name.to_owned(),
