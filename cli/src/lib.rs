@@ -3,9 +3,11 @@
 
 mod commands;
 pub mod evolution;
+mod export;
 pub mod findings;
 pub mod lint;
 mod output;
+mod package;
 pub mod reader;
 pub mod sample;
 mod shape;
@@ -46,6 +48,8 @@ enum Command {
     Example(example::Arguments),
     Explain(explain::Arguments),
     Validate(commands::validate::Arguments),
+    Package(commands::package::Arguments),
+    Export(commands::export::Arguments),
     /// Prints a script that completes this command in a shell
     #[command(
         after_help = "Example:\n  contracts completions bash > ~/.local/share/bash-completion/completions/contracts"
@@ -65,6 +69,8 @@ fn run(command: Command) -> Result<Verdict, Failure> {
         Command::Example(arguments) => example::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
         Command::Validate(arguments) => commands::validate::run(arguments),
+        Command::Package(arguments) => commands::package::run(arguments),
+        Command::Export(arguments) => commands::export::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "contracts", &mut script);

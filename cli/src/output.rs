@@ -33,6 +33,21 @@ pub fn report(diagnostics: &Failure) {
     let _ = writeln!(anstream::stderr(), "{}", diagnostics.styled());
 }
 
+/// Brings a generated file up to date, or with `only_check` says whether it is.
+pub fn refresh_file(path: &Path, text: &str, only_check: bool) -> Result<Verdict, Failure> {
+    // Git may have checked the file out with CRLF.
+    if path.is_file() && std::fs::read_to_string(path).is_ok_and(|old| old.replace("\r\n", "\n") == text) {
+        return Ok(Verdict::Fine);
+    }
+    if only_check {
+        let stale =
+            Diagnostic::error(format!("`{}` is {}", path.display(), if path.exists() { "stale" } else { "missing" }));
+        report(&stale.help("run the same command without `--check`, and commit the file").into());
+        return Ok(Verdict::Findings);
+    }
+    replace_file(path, text).map(|()| Verdict::Fine)
+}
+
 /// Replaces a file in one step, so that a failed run leaves the old one whole.
 pub fn replace_file(path: &Path, text: &str) -> Result<(), Failure> {
     let write = || {

@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 
-use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::names::Layout;
 use event_contracts_codegen::settings::Settings;
 
@@ -67,15 +66,5 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let Some(out) = arguments.out else {
         return output::print(&source).map(|()| Verdict::Fine);
     };
-    // Git may have checked the file out with CRLF.
-    if std::fs::read_to_string(&out).is_ok_and(|old| old.replace("\r\n", "\n") == source) {
-        return Ok(Verdict::Fine);
-    }
-    if arguments.check {
-        let stale =
-            Diagnostic::error(format!("`{}` is {}", out.display(), if out.exists() { "stale" } else { "missing" }));
-        output::report(&stale.help("run the same command without `--check`, and commit the file").into());
-        return Ok(Verdict::Findings);
-    }
-    output::replace_file(&out, &source).map(|()| Verdict::Fine)
+    output::refresh_file(&out, &source, arguments.check)
 }

@@ -46,10 +46,13 @@ fn last_name(path: &syn::Path) -> String {
 impl Api {
     pub fn of(project: &mut Project) -> Result<Self, Failure> {
         let names = project.names(Layout::Tree)?;
+        Self::of_module(&project.emit(&names)?)
+            .map_err(|cause| failure(format!("cannot read the generated Rust: {cause}")))
+    }
+
+    pub fn of_module(code: &Module) -> syn::Result<Self> {
         let mut api = Self::default();
-        api.module("", &project.emit(&names)?)
-            .map_err(|cause| failure(format!("cannot read the generated Rust: {cause}")))?;
-        Ok(api)
+        api.module("", code).map(|()| api)
     }
 
     pub fn compare(old: &Self, new: &Self) -> ApiComparison {

@@ -1,0 +1,78 @@
+use std::path::PathBuf;
+
+use event_contracts_codegen::source::extension;
+
+use crate::export::{self, Info};
+use crate::output::{self, Failure, Verdict, failure};
+use crate::sources::{self, SourceFlags};
+
+const EXAMPLES: &str = "Examples:
+  contracts export asyncapi --title Orders --out docs/asyncapi.yaml
+  contracts export asyncapi --title Orders --out docs/asyncapi.yaml --check
+  contracts export asyncapi schemas --select 'orders.*' --format json";
+
+/// Writes the contracts in another tool's format
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    target: Target,
+}
+
+#[derive(clap::Subcommand)]
+enum Target {
+    /// Writes one self-contained AsyncAPI 3 document
+    #[command(after_help = EXAMPLES)]
+    Asyncapi(Asyncapi),
+}
+
+#[derive(clap::Args)]
+struct Asyncapi {
+    /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Write nothing, and exit with 1 if the file is stale
+    #[arg(long, requires = "out")]
+    check: bool,
+    /// [default: JSON for a file that ends in .json, otherwise YAML]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// The document's info.title
+    #[arg(long, default_value = "Events")]
+    title: String,
+    /// The document's info.version
+    #[arg(long, value_name = "VERSION", default_value = "1.0.0")]
+    api_version: String,
+    #[command(flatten)]
+    sources: SourceFlags,
+}
+
+#[derive(Clone, clap::ValueEnum)]
+enum Format {
+    Yaml,
+    Json,
+}
+
+pub fn run(Arguments { target: Target::Asyncapi(arguments) }: Arguments) -> Result<Verdict, Failure> {
+    let mut project = sources::load(arguments.sources.settings(&arguments.paths))?;
+    let document = export::asyncapi(&mut project, Info { title: arguments.title, version: arguments.api_version });
+    if project.library.report.has_errors() {
+        return Err(project.library.report.to_error(&project.library.sources));
+    }
+    let is_json = arguments.out.as_deref().and_then(extension).is_some_and(|extension| extension == "json");
+    let text = match arguments.format.unwrap_or(if is_json { Format::Json } else { Format::Yaml }) {
+        Format::Json => serde_json::to_string_pretty(&document).map(|text| text + "\n").map_err(|why| why.to_string()),
+        Format::Yaml => serde_saphyr::to_string(&document).map_err(|why| why.to_string()),
+    };
+    let text = text.map_err(|cause| failure(format!("cannot write the document: {cause}")))?;
+    let Some(out) = arguments.out else {
+        return output::print(&text).map(|()| Verdict::Fine);
+    };
+    if out.canonicalize().is_ok_and(|out| project.files().contains(&out)) {
+        return Err(failure(format!("`{}` is among the contracts that were read: choose another file", out.display())));
+    }
+    output::refresh_file(&out, &text, arguments.check)
+}

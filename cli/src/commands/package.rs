@@ -1,0 +1,102 @@
+use std::path::{Path, PathBuf};
+
+use event_contracts_codegen::diagnostic::Diagnostic;
+use event_contracts_codegen::source::shown;
+
+use super::generate::CodeFlags;
+use crate::findings::{self, code, counted, waivers::located};
+use crate::output::{self, Failure, Verdict, failure};
+use crate::package::metadata::Stated;
+use crate::package::record::{self, Package};
+use crate::package::{Plan, write};
+use crate::sources::{self, SourceFlags};
+
+/// Writes a crate of the contracts' types, with the version that their changes call for
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  contracts package --name orders-contracts --out orders-contracts --license MIT --description 'Order events'
+  contracts package --check
+  contracts package --against ../released/orders-contracts
+
+The flags from --name to --runtime-git can be kept under [package] in contracts.toml.")]
+pub struct Arguments {
+    /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Write nothing, and exit with 1 if the crate is stale
+    #[arg(long)]
+    check: bool,
+    /// The previous package, such as the unpacked last release [default: the one in --out]
+    #[arg(long, value_name = "DIR")]
+    against: Option<PathBuf>,
+    #[command(flatten)]
+    stated: Stated,
+    #[command(flatten)]
+    sources: SourceFlags,
+    #[command(flatten)]
+    code: CodeFlags,
+}
+
+pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
+    let mut project = sources::load(arguments.code.apply(arguments.sources.settings(&arguments.paths)))?;
+    let metadata = arguments.stated.complete(&project)?;
+    let (name, out) = (&metadata.name, &metadata.out);
+    let current = open(out, name)?;
+    let against =
+        arguments.against.map(|folder| open(&folder, name)?.ok_or_else(|| no_package(&folder))).transpose()?;
+    let previous = against.as_ref().or(current.as_ref());
+
+    let Plan { version, step, files, warnings, refused } =
+        Plan::make(&mut project, &metadata, current.as_ref(), previous)?;
+    if !warnings.is_empty() {
+        output::report(&located(&project, warnings));
+    }
+    if !refused.is_empty() {
+        output::print(&findings::text(&Vec::from_iter(&refused)))?;
+        let error = Diagnostic::error(format!(
+            "{} inside a released version of an event",
+            counted(refused.len(), "breaking edit")
+        ));
+        output::report(
+            &error.help("nothing was written: put the change in a new major version beside the old one").into(),
+        );
+        return Ok(Verdict::Findings);
+    }
+
+    let record = current.as_ref().map(|package| &package.record);
+    let changes = write::changes(out, &files, record);
+    if changes.is_empty() {
+        return output::print(&format!("{name} {version} in `{}` is up to date\n", shown(out))).map(|()| Verdict::Fine);
+    }
+    let reason =
+        step.zip(previous).map(|(step, previous)| format!(", a {} change from {}", step.name(), previous.version));
+    let release = format!("{name} {version}{}", reason.unwrap_or_default());
+    if arguments.check {
+        let state = if current.is_some() { "stale" } else { "missing" };
+        let stale = Diagnostic::error(format!("the crate in `{}` is {state}: it would be {release}", shown(out)));
+        let differing = changes.iter().take(5).map(|change| code(change.path)).collect::<Vec<_>>().join(", ");
+        let stale = stale.help(format!("{} would change, starting with {differing}", counted(changes.len(), "file")));
+        output::report(&stale.help("run the same command without `--check`, and commit the crate").into());
+        return Ok(Verdict::Findings);
+    }
+    let objections: Vec<_> = changes.iter().filter_map(|change| write::objection(out, change, record)).collect();
+    if !objections.is_empty() {
+        return Err(located(&project, objections));
+    }
+    write::apply(out, &changes)?;
+    output::print(&format!("wrote {release}, to `{}`\n", shown(out))).map(|()| Verdict::Fine)
+}
+
+fn open(folder: &Path, name: &str) -> Result<Option<Package>, Failure> {
+    match Package::open(folder)? {
+        Some(Package { record, .. }) if record.name != name => {
+            Err(failure(format!("`{}` holds the crate {}, not `{name}`", shown(folder), code(&record.name))))
+        }
+        package => Ok(package),
+    }
+}
+
+fn no_package(folder: &Path) -> Failure {
+    let error = Diagnostic::error(format!("there is no `{}` in `{}`", record::FILE_NAME, shown(folder)));
+    error.help("`--against` takes a folder that this command wrote, or its published crate, unpacked").into()
+}

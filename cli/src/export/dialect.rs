@@ -1,0 +1,124 @@
+//! JSON Schema 2020-12 in AsyncAPI's dialect, which extends draft 7.
+//!
+//! `unevaluated*`, `minContains` and `maxContains` have no spelling there. They stay, and other tools pass over them.
+
+use std::collections::{HashMap, HashSet};
+
+use event_contracts_codegen::catalog::keywords::{self, Holds};
+use event_contracts_codegen::source::{Json, Member, Node, Span};
+use serde_json::Value;
+
+use super::Maker;
+
+pub struct Dialect<'a> {
+    /// The pointer that replaces each `$ref`.
+    pub targets: HashMap<String, String>,
+    /// The tags that select each branch of a union.
+    pub tags: HashMap<Span, &'a [Value]>,
+    /// These keep `prefixItems`: they take any value, and with `items` they would be read as arrays.
+    pub untyped_tuples: HashSet<Span>,
+    pub make: Maker,
+}
+
+/// AsyncAPI tools follow a `$ref` wherever it stands, even in an example.
+pub fn holds_reference(value: &Node) -> bool {
+    value.str_of("$ref").is_some() || value.children().any(holds_reference)
+}
+
+/// Whether AsyncAPI allows this value under a keyword that holds no schema.
+fn is_allowed(key: &str, value: &Node) -> bool {
+    match key {
+        "title" | "description" | "$comment" | "contentEncoding" | "contentMediaType" => value.as_str().is_some(),
+        "deprecated" | "readOnly" | "writeOnly" => value.as_bool().is_some(),
+        "externalDocs" => value.str_of("url").is_some_and(|url| url.contains("://")),
+        // These two would make the schema a multi-format wrapper.
+        "schema" | "schemaFormat" => false,
+        "examples" if !value.is_array() => false,
+        _ => keywords::constrains(key) || !holds_reference(value),
+    }
+}
+
+impl Dialect<'_> {
+    /// A payload or headers, without what its message says.
+    pub fn respell_root(&self, root: &Node, definitions: Option<Node>) -> Node {
+        let own = root.members().iter().filter(|member| !matches!(&*member.key, "x-event" | "examples"));
+        let own = Node::new(root.span, Json::Object(own.cloned().collect()));
+        self.respell(if root.is_object() { &own } else { root }, definitions)
+    }
+
+    pub fn respell(&self, schema: &Node, definitions: Option<Node>) -> Node {
+        if !schema.is_object() {
+            return schema.clone();
+        }
+        let stands_alone = schema.members().len() == 1 && definitions.is_none();
+        let (mut members, mut further) = (Vec::new(), None::<(usize, Vec<_>)>);
+        for Member { key, value, .. } in schema.members() {
+            let (key, value) = self.keyword(schema, key, value);
+            // Draft 7 ignores whatever stands beside a `$ref`.
+            let is_apart = (key == "$ref" && !stands_alone) || members.iter().any(|(other, _)| *other == key);
+            if key == "allOf" || is_apart {
+                let parts = if key == "allOf" { value } else { self.make.list([self.make.object([(key, value)])]) };
+                let all = &mut further.get_or_insert((members.len(), Vec::new())).1;
+                all.extend(parts.iter().flat_map(Node::items).cloned().map(Some));
+            } else {
+                members.push((key, value));
+            }
+        }
+        if let Some((at, parts)) = further {
+            members.insert(at, ("allOf", self.make.list(parts)));
+        }
+        members.push(("definitions", definitions));
+        self.make.object(members).unwrap_or_else(|| Node::object(schema.span, []))
+    }
+
+    fn keyword<'k>(&self, schema: &Node, key: &'k str, value: &Node) -> (&'k str, Option<Node>) {
+        let sub = |schema: &Node| Some(self.respell(schema, None));
+        let name = match key {
+            "prefixItems" if !self.untyped_tuples.contains(&schema.span) => "items",
+            "items" if schema.has("prefixItems") => "additionalItems",
+            "dependentRequired" | "dependentSchemas" => "dependencies",
+            _ => key,
+        };
+        let value = match (key, keywords::holds(key)) {
+            ("$ref", _) => value.as_str().and_then(|text| self.make.text(self.targets.get(text).map_or(text, |to| to))),
+            ("discriminator", _) => tag_key(schema).and_then(|key| self.make.text(key)),
+            ("oneOf" | "anyOf", _) => self.make.list(value.items().iter().map(|each| self.branch(schema, each))),
+            ("enum", _) if value.items().is_empty() => return ("not", Some(Node::object(value.span, []))),
+            ("enum" | "type", _) if value.is_array() => {
+                let mut seen = HashSet::new();
+                self.make.list(value.items().iter().map(|item| seen.insert(item.to_value()).then(|| item.clone())))
+            }
+            (_, Some(Holds::Schemas)) => self.make.list(value.items().iter().map(sub)),
+            (_, Some(Holds::Schema | Holds::SchemaOrSchemas)) => sub(value),
+            (_, Some(Holds::SchemaByKey)) => {
+                let members = value.members().iter().map(|member| (&member.key, sub(&member.value)));
+                self.make.object(members).or_else(|| Some(value.clone()))
+            }
+            _ => is_allowed(key, value).then(|| value.clone()),
+        };
+        (name, value)
+    }
+
+    /// AsyncAPI's `discriminator` has no `mapping`, so a branch whose name does not give its tag must state it.
+    fn branch(&self, union: &Node, branch: &Node) -> Option<Node> {
+        let (respelled, make) = (self.respell(branch, None), self.make);
+        let name = |schema: &Node| schema.str_of("$ref").and_then(|text| text.rsplit('/').next()).map(str::to_owned);
+        let tags = self.tags.get(&branch.span).copied().unwrap_or_default();
+        let tags: Vec<_> = tags.iter().filter_map(Value::as_str).collect();
+        let keeps_its_name = union.at("/discriminator/mapping").is_none() && name(branch) == name(&respelled);
+        let Some(key) = tag_key(union).filter(|_| !keeps_its_name && !tags.is_empty()) else { return Some(respelled) };
+        let values = match tags[..] {
+            [tag] => ("const", make.text(tag)),
+            _ => ("enum", make.list(tags.iter().map(|&tag| make.text(tag)))),
+        };
+        make.object([
+            ("allOf", make.list([Some(respelled)])),
+            ("properties", make.object([(key, make.object([values]))])),
+            ("required", make.list([make.text(key)])),
+        ])
+    }
+}
+
+fn tag_key(schema: &Node) -> Option<&str> {
+    schema.str_of("discriminator").or_else(|| schema.at("/discriminator/propertyName")?.as_str())
+}

@@ -1,0 +1,147 @@
+//! `Cargo.toml`.
+
+use std::collections::BTreeSet;
+
+use event_contracts_codegen::diagnostic::Diagnostic;
+use event_contracts_codegen::emit::Module;
+use event_contracts_codegen::model::{Kind, Model};
+use event_contracts_codegen::names::Names;
+use event_contracts_codegen::settings::Settings;
+use proc_macro2::TokenTree;
+use semver::Version;
+use toml::Value;
+
+use super::features::Features;
+use super::metadata::{Metadata, RUNTIME};
+use super::snapshot::{REFERENCES, SCHEMAS};
+use super::{CHANGELOG, TOML_BANNER, record};
+use crate::findings::code;
+use crate::output::Failure;
+
+const FULL_VALIDATION: &str = "full-validation";
+const VERSION_KEY: &str = "\nversion = ";
+
+pub struct Manifest<'a> {
+    metadata: &'a Metadata,
+    settings: &'a Settings,
+    features: &'a Features,
+    /// The units whose contracts need jsonschema at run time.
+    validating: BTreeSet<&'a str>,
+}
+
+impl<'a> Manifest<'a> {
+    pub fn new(metadata: &'a Metadata, settings: &'a Settings, features: &'a Features, code: &'a Module) -> Self {
+        let modules = code.children.iter().filter(|(_, module)| needs_full_validation(module));
+        Self { metadata, settings, features, validating: modules.map(|(name, _)| features.unit(name)).collect() }
+    }
+
+    /// The version is left for [`with_version`], since it depends on whether anything else changed.
+    pub fn to_toml(&self) -> String {
+        let Metadata { name, description, license, repository, publish, dependencies, .. } = self.metadata;
+        let text = |text: &Option<String>| text.clone().map(Value::from);
+        let included = ["src", "tests", SCHEMAS, REFERENCES, "LICENSE*", CHANGELOG, record::FILE_NAME];
+        let package = [
+            ("name", Some(name.clone().into())),
+            ("version", Some("".into())),
+            ("edition", Some("2024".into())),
+            ("rust-version", Some(env!("CARGO_PKG_RUST_VERSION").into())),
+            ("description", text(description)),
+            ("license", text(license)),
+            ("repository", text(repository)),
+            ("readme", Some("README.md".into())),
+            ("publish", (!publish.is_empty()).then(|| publish.clone().into())),
+            ("include", Some(Vec::from(included.map(|path| format!("/{path}"))).into())),
+            ("build", Some(false.into())),
+        ];
+        let validating = &self.validating;
+        let default = ("default", self.features.named.values().cloned().collect::<Vec<_>>().into());
+        let features = self.features.named.iter().map(|(unit, feature)| {
+            let others = self.features.turned_on_by(unit).filter(|other| *other != unit);
+            let mut enabled: Vec<_> = others.filter_map(|other| self.features.named.get(other).cloned()).collect();
+            let validates = self.features.turned_on_by(unit).any(|other| validating.contains(&**other));
+            enabled.extend(validates.then(|| format!("{RUNTIME}/{FULL_VALIDATION}")));
+            (feature.as_str(), enabled.into())
+        });
+        let runtime = (RUNTIME, self.runtime(validating.iter().any(|unit| self.features.is_always_compiled(unit))));
+        let others = dependencies.iter().map(|(name, source)| (name.as_str(), source.clone()));
+        [
+            TOML_BANNER.to_owned(),
+            table("package", package.into_iter().filter_map(|(key, value)| Some((key, value?)))),
+            // The README's example needs a feature that may be off.
+            table("lib", [("doctest", false.into())]),
+            table("features", [default].into_iter().chain(features)),
+            table("dependencies", [runtime].into_iter().chain(others)),
+        ]
+        .join("\n")
+    }
+
+    fn runtime(&self, validates: bool) -> Value {
+        let mut keys = self.metadata.runtime.clone();
+        keys.entry("version").or_insert(env!("CARGO_PKG_VERSION").into());
+        keys.entry("default-features").or_insert(false.into());
+        let needed = [(FULL_VALIDATION, validates), ("schemars", self.settings.schemars == Some(true))];
+        for (feature, _) in needed.into_iter().filter(|(_, is_needed)| *is_needed) {
+            if let Value::Array(features) = keys.entry("features").or_insert(Value::Array(Vec::new())) {
+                features.push(feature.into());
+            }
+        }
+        keys.into()
+    }
+
+    /// What a consumer can rely on beside the types. Taking one away is a major change.
+    pub fn offers(&self) -> BTreeSet<String> {
+        let settings = self.settings;
+        let features = self.features.named.values().map(|feature| format!("the feature `{feature}`"));
+        let attributes = settings.attributes.iter().map(|text| format!("the attribute {}", code(text)));
+        let schemars = (settings.schemars == Some(true)).then(|| "the `schemars` implementations".to_owned());
+        let runtime = (RUNTIME, self.runtime(false));
+        let others = self.metadata.dependencies.iter().map(|(name, source)| (name.as_str(), source.clone()));
+        let dependencies = [runtime].into_iter().chain(others).map(|(name, source)| {
+            let version = source.get("version").unwrap_or(&source).as_str().unwrap_or("*");
+            format!("the types of {}", code(&format!("{name} {}", compatible_releases(version))))
+        });
+        features.chain(attributes).chain(schemars).chain(dependencies).collect()
+    }
+
+    /// Fails if the settings or the contracts name a crate that is not among the dependencies.
+    pub fn check_dependencies(&self, model: &Model, names: &Names) -> Result<(), Failure> {
+        let types = names.order.iter().flat_map(|&id| model[id].body.types());
+        let custom = types
+            .filter_map(|ty| if let Kind::Custom(custom) = &ty.innermost().kind { Some(&custom.path) } else { None });
+        let is_known = |name: &str| {
+            ["std", "core", "event_contracts"].contains(&name)
+                || self.metadata.dependencies.keys().any(|key| key.replace('-', "_") == name)
+        };
+        for path in self.settings.derives.iter().chain(custom) {
+            let words = path.split(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
+            let mut crates = words.filter_map(|word| Some(word.trim_start_matches(':').split_once("::")?.0));
+            if let Some(name) = crates.find(|name| !is_known(name)) {
+                let error = Diagnostic::error(format!("the crate would use `{path}`, but it cannot reach `{name}`"));
+                return Err(error
+                    .help("name the crate that defines it under `[package.dependencies]` in contracts.toml")
+                    .into());
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn with_version(toml: &str, version: &Version) -> String {
+    toml.replacen(&format!("{VERSION_KEY}\"\""), &format!("{VERSION_KEY}\"{version}\""), 1)
+}
+
+fn needs_full_validation(module: &Module) -> bool {
+    let is_marker = |token| matches!(token, TokenTree::Ident(name) if name == "needs_full_validation");
+    module.items.clone().into_iter().any(is_marker) || module.children.values().any(needs_full_validation)
+}
+
+/// A requirement up to its first number that is not 0, which is what Cargo holds to be compatible.
+fn compatible_releases(requirement: &str) -> String {
+    let parts: Vec<_> = requirement.trim_start_matches(['^', '~', '=', ' ']).split('.').collect();
+    parts.split_inclusive(|part| *part != "0").next().unwrap_or_default().join(".")
+}
+
+/// Keeps the keys in order, and inner tables on one line.
+fn table<'k>(name: &str, entries: impl IntoIterator<Item = (&'k str, Value)>) -> String {
+    entries.into_iter().fold(format!("[{name}]\n"), |text, (key, value)| text + &format!("{key} = {value}\n"))
+}

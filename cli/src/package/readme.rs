@@ -1,0 +1,83 @@
+//! `README.md`, which is also the crate's documentation.
+
+use std::collections::BTreeMap;
+
+use event_contracts_codegen::emit::docs::{code, escaped};
+use event_contracts_codegen::model::{Contract, Model};
+use event_contracts_codegen::names::Names;
+
+use super::examples::Example;
+use super::features::Features;
+use super::metadata::Metadata;
+use crate::findings::visible_json;
+
+pub struct Readme<'a> {
+    pub metadata: &'a Metadata,
+    pub model: &'a Model,
+    pub names: &'a Names,
+    pub features: &'a Features,
+}
+
+impl Readme<'_> {
+    /// `examples` are those of each contract.
+    pub fn to_markdown(&self, examples: &[Vec<Example>]) -> String {
+        let Metadata { name, description, .. } = self.metadata;
+        let mut blocks = vec![format!("# {}", escaped(name))];
+        blocks.extend(description.as_deref().map(escaped));
+        blocks.push(
+            "Rust types for the events below, generated from the schemas in this crate's `schemas/` folder.".into(),
+        );
+        blocks.push(format!("```sh\ncargo add {name}\n```"));
+        let current =
+            self.model.contracts.iter().rev().min_by_key(|contract| self.model[contract.root].notes.deprecated);
+        blocks.extend(current.map(|contract| self.usage(contract)));
+        if let [first, _, ..] = self.features.named.values().collect::<Vec<_>>()[..] {
+            let all: Vec<_> = self.features.named.values().map(|feature| code(feature)).collect();
+            blocks.push(format!("The features are {}. All are on by default. To compile only one:", all.join(", ")));
+            let one = current.and_then(|contract| self.features.by_root.get(&contract.root)).unwrap_or(first);
+            blocks.push(format!("```sh\ncargo add {name} --no-default-features --features {one}\n```"));
+        }
+
+        let mut events: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for version in self.model.contracts.iter().zip(examples) {
+            events.entry(version.0.entry.naming.name()).or_default().push(version);
+        }
+        for (event, mut versions) in events {
+            blocks.push(format!("## {}", code(&event)));
+            versions.sort_by_key(|(contract, _)| std::cmp::Reverse(contract.entry.version.major));
+            blocks
+                .extend(versions.into_iter().flat_map(|(contract, examples)| self.version(contract, examples.first())));
+        }
+        blocks.join("\n\n") + "\n"
+    }
+
+    fn usage(&self, contract: &Contract) -> String {
+        let (library, path) = (self.metadata.identifier(), self.names.public_path(contract));
+        let name = &self.names.types[&contract.root].name;
+        format!(
+            "```rust\nuse {library}::{{Contract, event_contracts::Error, {path}}};\n\n\
+             fn read(body: &[u8]) -> Result<{name}, Error> {{\n    {name}::from_json(body)\n}}\n```"
+        )
+    }
+
+    fn version(&self, contract: &Contract, example: Option<&Example>) -> Vec<String> {
+        let (entry, notes) = (&contract.entry, &self.model[contract.root].notes);
+        let facts = [
+            ("Id", Some(entry.id.clone())),
+            ("Rust type", Some(self.names.public_path(contract))),
+            ("Feature", self.features.by_root.get(&contract.root).cloned()),
+            ("Topic", entry.topic.clone()),
+            ("Type on the wire", entry.wire_type.clone()),
+            ("Partition key", entry.partition_key.as_ref().and_then(|key| key.as_str()).map(str::to_owned)),
+        ];
+        let facts: Vec<_> =
+            facts.into_iter().filter_map(|(label, text)| Some(format!("- {label}: {}", code(&text?)))).collect();
+        let mut blocks =
+            vec![format!("### Version {}{}", entry.version, if notes.deprecated { " (deprecated)" } else { "" })];
+        blocks.extend(notes.description.as_deref().map(escaped));
+        blocks.push(facts.join("\n"));
+        // No line of JSON can close the fence.
+        blocks.extend(example.map(|example| format!("```json\n{}\n```", visible_json(&example.text))));
+        blocks
+    }
+}

@@ -1,0 +1,63 @@
+//! `src/`: a file for each domain.
+
+use event_contracts_codegen::emit::{Module, format, quiet};
+use quote::{ToTokens, quote};
+use syn::Item;
+use syn::ext::IdentExt;
+
+use super::Files;
+use super::features::Features;
+
+pub fn files(top: &Module, features: &Features) -> Files {
+    let mut files = Files::new();
+    let mut modules = Vec::new();
+    for (name, module) in &top.children {
+        let file = file_name(name);
+        let (condition, quiet, path) =
+            (features.condition(name), quiet(), is_reserved(name).then_some(&file).into_iter());
+        let head = module.head(name, &quote!(#condition #(#[path = #path])* #quiet));
+        modules.push(quote!(#head;));
+        files.insert(format!("src/{file}"), format(module.contents()));
+    }
+    let items = &top.items;
+    let root = quote! {
+        #![doc = include_str!("../README.md")]
+        #![cfg_attr(rustfmt, rustfmt::skip)]
+        #[doc(no_inline)]
+        pub use event_contracts::{self, Contract, Date, Money, Timestamp, Uuid};
+        #(#modules)*
+        #items
+    };
+    files.insert("src/lib.rs".to_owned(), format(root));
+    files
+}
+
+/// The inverse of [`files`].
+pub fn parse(files: &Files) -> syn::Result<Module> {
+    fn module(items: Vec<Item>, file: &dyn Fn(&str) -> syn::Result<Vec<Item>>) -> syn::Result<Module> {
+        let mut found = Module::default();
+        for item in items {
+            let Item::Mod(child) = item else {
+                item.to_tokens(&mut found.items);
+                continue;
+            };
+            let name = child.ident.unraw().to_string();
+            let items = child.content.map_or_else(|| file(&file_name(&name)), |(_, items)| Ok(items))?;
+            found.children.insert(name, module(items, file)?);
+        }
+        Ok(found)
+    }
+    let file = |name: &str| Ok(syn::parse_file(files.get(&format!("src/{name}")).map_or("", String::as_str))?.items);
+    module(file("lib.rs")?, &file)
+}
+
+fn file_name(module: &str) -> String {
+    if is_reserved(module) { format!("{module}-module.rs") } else { format!("{module}.rs") }
+}
+
+/// Whether Cargo or Windows gives a file of this name a meaning of its own.
+fn is_reserved(stem: &str) -> bool {
+    let is_port =
+        stem.len() == 4 && (stem.starts_with("com") || stem.starts_with("lpt")) && stem.ends_with(char::is_numeric);
+    is_port || ["lib", "main", "mod", "con", "prn", "aux", "nul"].contains(&stem)
+}
