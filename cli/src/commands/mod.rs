@@ -8,5 +8,5 @@ pub mod export;
 pub mod generate;
 pub mod lint;
 pub mod list;
-pub mod validate;
 pub mod package;
+pub mod validate;
