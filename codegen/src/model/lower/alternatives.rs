@@ -1,7 +1,7 @@
 //! Splitting a conjunction at its unions, so that each variant has the constraints that all share.
 
 use super::Lowering;
-use super::conjunction::{Conjunction, Fate, UNIONS};
+use super::conjunction::{Conjunction, Fate, Part, UNIONS, has_any};
 use crate::catalog::library::{circular, is_metaschema};
 use crate::catalog::{Schema, keywords};
 use crate::source::{Json, MAX_NESTING, Node};
@@ -166,9 +166,15 @@ impl Lowering<'_> {
 
     /// For a schema with a `discriminator` and no union: itself, and its neighbours that take it in by `allOf`.
     fn heirs(&mut self, all: &Conjunction) -> Option<(Schema, Vec<Schema>)> {
-        let [parent] = &all.parts[..] else { return None };
+        let only_adds_null = |part: &&Part| {
+            let mut constraints = part.schema.node.members().iter().filter(|member| keywords::constrains(&member.key));
+            part.unions == [Fate::Settled; 2] && constraints.all(|member| UNIONS.contains(&&*member.key))
+        };
+        let [parent] = all.parts.iter().filter(|part| !only_adds_null(part)).collect::<Vec<_>>()[..] else {
+            return None;
+        };
         let parent = parent.schema.clone();
-        if discriminator(&parent.node).is_none() || all.has_any(&UNIONS) {
+        if discriminator(&parent.node).is_none() || has_any(&parent.node, &UNIONS) {
             return None;
         }
         let neighbours = parent.node.parent()?;
