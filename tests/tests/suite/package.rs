@@ -81,7 +81,11 @@ fn a_second_run_changes_nothing_and_check_tells_what_is_stale() {
 fn the_version_follows_from_the_change() {
     type Change = fn(&Folder);
     let changes: [(Change, [&str; 2], &str); 7] = [
-        (|folder| edit(folder, PLACED, "Placed.", "An order was placed."), ["1.2.4", "0.2.4"], "Documentation"),
+        (
+            |folder| edit(folder, PLACED, "Placed.", "An order was placed."),
+            ["1.2.4", "0.2.4"],
+            "documented differently",
+        ),
         (|folder| edit(folder, "contracts.toml", "MIT", "ISC"), ["1.2.4", "0.2.4"], "metadata"),
         (|folder| add_field(folder, "note"), ["1.3.0", "0.2.4"], "`/note`"),
         (

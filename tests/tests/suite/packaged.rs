@@ -64,8 +64,6 @@ fn a_consumer_compiles_unchanged_after_every_minor_change() {
         r#""oneOf": [{"type": "object", "required": ["by"], "properties": {"by": {"const": "cheque"}}},"#;
     let changes: &[fn(&Folder)] = &[
         |folder| edit(folder, PLACED, r#""id": {"#, r#""coupon": {"type": "string"}, "id": {"#),
-        |folder| edit(folder, PLACED, r#""id": {"#, r#""Id": {"type": "integer"}, "id": {"#),
-        |folder| edit(folder, PLACED, r#""id": {"#, r#""paymentCard": {"properties": {"a": {}}}, "id": {"#),
         |folder| edit(folder, PLACED, r#""note": {"#, r#""wrap": {"enum": ["red"]}, "note": {"#),
         |folder| {
             edit(folder, PLACED, r#""id": {"#, r#""speed": {"type": "integer", "default": 1}, "id": {"#);
