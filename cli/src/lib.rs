@@ -48,7 +48,7 @@ enum Command {
     Example(example::Arguments),
     Explain(explain::Arguments),
     Validate(commands::validate::Arguments),
-    Package(commands::package::Arguments),
+    Package(Box<commands::package::Arguments>),
     Export(commands::export::Arguments),
     /// Prints a script that completes this command in a shell
     #[command(
@@ -69,7 +69,7 @@ fn run(command: Command) -> Result<Verdict, Failure> {
         Command::Example(arguments) => example::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
         Command::Validate(arguments) => commands::validate::run(arguments),
-        Command::Package(arguments) => commands::package::run(arguments),
+        Command::Package(arguments) => commands::package::run(*arguments),
         Command::Export(arguments) => commands::export::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -98,7 +98,7 @@ impl<'a> Manifest<'a> {
         let others = self.metadata.dependencies.iter().map(|(name, source)| (name.as_str(), source.clone()));
         let dependencies = [runtime].into_iter().chain(others).map(|(name, source)| {
             let version = source.get("version").unwrap_or(&source).as_str().unwrap_or("*");
-            format!("the types of {}", code(&format!("{name} {}", compatible_releases(version))))
+            format!("the types of {}", code(format!("{name} {}", compatible_releases(version))))
         });
         features.chain(attributes).chain(schemars).chain(dependencies).collect()
     }
