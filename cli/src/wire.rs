@@ -94,6 +94,7 @@ pub fn info(contract: &Contract) -> &'static ContractInfo {
     let (major, minor) = (entry.version.major, entry.version.minor.unwrap_or(0));
     let mut info = ContractInfo::new(kept(&entry.id), kept(&entry.naming.name()), major, minor);
     info.wire_type = entry.wire_type.as_deref().map(kept);
+    info.envelope_type = kept(&entry.envelope_type());
     info.topic = entry.topic.as_deref().map(kept);
     info.partition_key = entry.partition_key.as_ref().and_then(|pointer| pointer.as_str()).map(kept);
     info.type_field = (markers.event_type.as_ref())

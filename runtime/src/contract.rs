@@ -55,6 +55,8 @@ pub struct ContractInfo {
     pub version: Version,
     /// The name as it is spelt on the wire, where the contract states one.
     pub wire_type: Option<&'static str>,
+    /// The `type` of its envelopes: the stated one, or else the name as in `Orders.OrderPlaced`.
+    pub envelope_type: &'static str,
     /// The topic or channel address, where the contract states one.
     pub topic: Option<&'static str>,
     /// A JSON Pointer to the field that orders messages.
@@ -78,6 +80,7 @@ impl ContractInfo {
             name,
             version: Version::new(major, minor),
             wire_type: None,
+            envelope_type: name,
             topic: None,
             partition_key: None,
             type_field: None,
@@ -88,7 +91,11 @@ impl ContractInfo {
     }
 
     pub const fn wire_type(self, wire_type: &'static str) -> Self {
-        Self { wire_type: Some(wire_type), ..self }
+        Self { wire_type: Some(wire_type), envelope_type: wire_type, ..self }
+    }
+
+    pub const fn envelope_type(self, envelope_type: &'static str) -> Self {
+        Self { envelope_type, ..self }
     }
 
     pub const fn topic(self, topic: &'static str) -> Self {

@@ -102,6 +102,12 @@ impl Entry {
         }
     }
 
+    /// The stated type, or else the name as in `Orders.OrderPlaced`.
+    pub fn envelope_type(&self) -> String {
+        let segments = self.naming.segments.iter().map(|segment| heck::AsUpperCamelCase(segment).to_string());
+        self.wire_type.clone().unwrap_or_else(|| segments.collect::<Vec<_>>().join("."))
+    }
+
     fn of_file(library: &mut Library, root: &Node, naming: &Naming) -> Self {
         let start = root.span.file.span(root.span.start..root.span.start + 1);
         let versions = naming.versions.iter().map(|&version| Statement { version, span: start, by: "the file's path" });

@@ -19,6 +19,7 @@ impl Scope<'_> {
             Some(quote!(#pointer, #value))
         });
         let version_field = entry.markers.version.iter().map(|marker| marker.pointer());
+        let envelope_type = entry.wire_type.is_none().then(|| entry.envelope_type()).into_iter();
         let id_field = entry.markers.id.iter().map(|marker| marker.pointer());
         let headers = contract.headers.map(|headers| self.typed_headers(headers));
         let without_payload = entry.payload.is_none().then(|| quote!(.without_payload()));
@@ -28,6 +29,7 @@ impl Scope<'_> {
             impl event_contracts::Contract for #name {
                 const INFO: &'static event_contracts::ContractInfo = &event_contracts::ContractInfo::new(#id, #event_name, #major, #minor)
                     #(.wire_type(#wire_type))*
+                    #(.envelope_type(#envelope_type))*
                     #(.topic(#topic))*
                     #(.partition_key(#partition_key))*
                     #(.type_field(#type_field))*

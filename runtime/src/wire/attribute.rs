@@ -37,6 +37,7 @@ pub(super) const MESSAGE_TYPE: &str = "message-type";
 pub(super) const MESSAGE_VERSION: &str = "message-version";
 pub(super) const CORRELATION_ID: &str = "correlation-id";
 pub(super) const CONTENT_TYPE: &str = "content-type";
+pub(super) const DATA_CONTENT_TYPE: &str = "datacontenttype";
 pub(super) const SCHEMA_VERSION: &str = "X-Schema-Version";
 pub(super) const EVENT_TYPE: &str = "X-Event-Type";
 
@@ -92,7 +93,7 @@ pub(super) const CLOUDEVENTS: Names = &[
     ("type", Type),
     ("dataversion", Version),
     ("time", Time),
-    ("datacontenttype", ContentType),
+    (DATA_CONTENT_TYPE, ContentType),
     ("correlationid", CorrelationId),
     ("causationid", CausationId),
     ("traceparent", Traceparent),

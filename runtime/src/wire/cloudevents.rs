@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode, utf8_percent_encode};
 
-use super::attribute::{Attribute, CLOUDEVENTS, CLOUDEVENTS_KEY, CONTENT_TYPE, Stamp};
+use super::attribute::{Attribute, CLOUDEVENTS, CLOUDEVENTS_KEY, CONTENT_TYPE, DATA_CONTENT_TYPE, Stamp};
 use super::frame::{DATA, DATA_BASE64};
 use super::headers::bad_header;
-use super::{Headers, Metadata};
+use super::{Headers, Metadata, metadata};
 use crate::{Error, Value, rules};
 
 pub(super) const SPEC_VERSION: &str = "1.0";
@@ -78,13 +78,13 @@ pub(super) fn read_headers(headers: &Headers, prefix: &str, binding: Binding) ->
 
 pub(super) fn write_headers(binding: Binding, stamp: &Stamp<'_>, metadata: &Metadata) -> Headers {
     let prefix = PREFIXES.iter().find(|(_, own)| *own == binding).map_or("", |(prefix, _)| prefix);
-    let mut headers = Headers::new();
+    let mut headers = Headers::with_capacity(CLOUDEVENTS.len(), metadata::USUAL_SIZE);
     let mut append = |name: &str, text: &str| match binding {
         Binding::Nats => {
             let escaped = Cow::from(utf8_percent_encode(text, NATS_ESCAPES));
             headers.append([prefix, name].concat(), Some(escaped.as_bytes()));
         }
-        _ if named(name) == Some(Attribute::ContentType) => headers.append(CONTENT_TYPE, Some(text.as_bytes())),
+        _ if name == DATA_CONTENT_TYPE => headers.append(CONTENT_TYPE, Some(text.as_bytes())),
         _ => headers.append([prefix, name].concat(), Some(text.as_bytes())),
     };
     stamp.named(CLOUDEVENTS).chain(stamp.named(CLOUDEVENTS_KEY)).for_each(|(name, text)| append(name, text));

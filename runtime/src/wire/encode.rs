@@ -6,7 +6,7 @@ use std::fmt::Display;
 use super::attribute::{self, Attribute, EVENT_TYPE, MESSAGE_ID, SCHEMA_VERSION, Stamp};
 use super::frame::{self, Shape};
 use super::payload::{Encode, Outgoing, convert};
-use super::spelling::{envelope_type, has_parameters, split_major};
+use super::spelling::{has_parameters, split_major};
 use super::{Convention, Headers, Message, Metadata, Payload, Record, Wire, cloudevents, text_at};
 use crate::{Contract, ContractInfo, Error, Timestamp, Uuid, Version, rules};
 
@@ -74,12 +74,12 @@ impl Wire {
         let version = carried.map_or_else(|| info.version.to_string().into(), Cow::from);
         let traceparent = metadata.traceparent();
         let wire_type = match self.convention {
-            Convention::Envelope => envelope_type(info),
-            Convention::CloudEvents(_) => info.wire_type.unwrap_or(info.id).into(),
-            _ => info.id.into(),
+            Convention::Envelope => info.envelope_type,
+            Convention::CloudEvents(_) => info.wire_type.unwrap_or(info.id),
+            _ => info.id,
         };
         let mut stamp = metadata.stamp();
-        stamp.set(Attribute::Type, &wire_type);
+        stamp.set(Attribute::Type, wire_type);
         stamp.set(Attribute::Version, &version);
         stamp.set(Attribute::Traceparent, traceparent.as_deref().unwrap_or_default());
         stamp.set(Attribute::Sibling, sibling);
@@ -91,7 +91,7 @@ impl Wire {
             Convention::CloudEvents(binding) => write_cloudevent(binding, stamp, metadata, payload)?,
             convention => write_bare(convention, stamp, payload)?,
         };
-        Ok(self.addressed(record, info, &wire_type))
+        Ok(self.addressed(record, info, wire_type))
     }
 
     fn addressed(&self, mut record: Record, info: &ContractInfo, wire_type: &str) -> Record {
@@ -119,8 +119,10 @@ fn record(body: Vec<u8>, headers: Headers, key: Option<String>) -> Record {
 
 fn write_envelope<'a>(mut stamp: Stamp<'a>, metadata: &'a Metadata, payload: &dyn Encode) -> Result<Record, Error> {
     stamp.set_default(Attribute::CorrelationId, stamp.get(Attribute::Id));
-    stamp.set(Attribute::TraceId, metadata.trace_id().unwrap_or_default());
-    stamp.set(Attribute::SpanId, metadata.span_id().unwrap_or_default());
+    if let Some((trace, span)) = metadata.traceparent_ids() {
+        stamp.set_default(Attribute::TraceId, trace);
+        stamp.set_default(Attribute::SpanId, span);
+    }
     let (body, key) = frame::write(Shape::Envelope, &stamp, metadata, payload)?;
     Ok(record(body, Headers::stamped(attribute::ENVELOPE_HEADERS, &stamp), key))
 }

@@ -26,7 +26,8 @@ impl Headers {
 
     /// The value of a header.
     pub fn get(&self, name: &str) -> Option<&[u8]> {
-        self.iter().rfind(|(own, _)| own.eq_ignore_ascii_case(name))?.1
+        let is_named = |own: &str| own.len() == name.len() && (own == name || own.eq_ignore_ascii_case(name));
+        self.values.get(self.entries.iter().rfind(|(own, _)| is_named(own))?.1.clone()?)
     }
 
     /// The value of a header, if it is UTF-8.
@@ -58,9 +59,13 @@ impl Headers {
         self.entries.iter().map(|(name, value)| (&**name, value.clone().map(|range| &self.values[range])))
     }
 
+    pub(super) fn with_capacity(count: usize, bytes: usize) -> Self {
+        Self { entries: Vec::with_capacity(count), values: Vec::with_capacity(bytes) }
+    }
+
     pub(super) fn stamped(names: Names, stamp: &Stamp<'_>) -> Self {
         let size = stamp.named(names).map(|(_, text)| text.len()).sum();
-        let mut headers = Self { entries: Vec::with_capacity(names.len()), values: Vec::with_capacity(size) };
+        let mut headers = Self::with_capacity(names.len(), size);
         for (name, text) in stamp.named(names) {
             headers.append(name, Some(text.as_bytes()));
         }
@@ -70,11 +75,9 @@ impl Headers {
     /// Fills in those of `names` that `metadata` lacks. One that is not text is an error, after the rest are read.
     pub(super) fn complete(&self, names: Names, metadata: &mut Metadata) -> Result<(), Error> {
         let mut result = Ok(());
-        for (name, value) in self.iter().rev() {
-            let known = names.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
-            if let (Some(&(name, attribute)), Some(value)) = (known, value)
-                && attribute != Attribute::ContentType
-                && metadata.get(attribute).is_none()
+        for &(name, attribute) in names.iter().filter(|(_, attribute)| *attribute != Attribute::ContentType) {
+            if metadata.get(attribute).is_none()
+                && let Some(value) = self.get(name)
             {
                 match str::from_utf8(value) {
                     Ok(text) => metadata.set(attribute, text),

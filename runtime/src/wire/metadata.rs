@@ -8,7 +8,7 @@ use super::attribute::{self, Attribute, Stamp};
 use crate::{Map, Timestamp, Uuid, Value, Version};
 
 /// Room for the attributes of a usual message.
-const USUAL_SIZE: usize = 320;
+pub(super) const USUAL_SIZE: usize = 320;
 
 /// A message's identity, its place in a conversation and its trace context.
 ///
@@ -85,11 +85,14 @@ impl Metadata {
 
     /// The W3C `traceparent`. From an envelope's `traceId` and `spanId` alone, it counts as sampled.
     pub fn traceparent(&self) -> Option<Cow<'_, str>> {
-        let (carried, ids) = (self.get(Attribute::Traceparent), self.trace_id().zip(self.span_id()));
-        if carried.is_some() && (self.get(Attribute::TraceId).is_none() || self.traceparent_ids() == ids) {
+        let carried = self.get(Attribute::Traceparent);
+        let stated = self.get(Attribute::TraceId).zip(self.get(Attribute::SpanId));
+        // Where an envelope's body and its header disagree, the body wins.
+        let Some((trace, span)) =
+            stated.filter(|&(trace, span)| is_hex(trace, 32) && is_hex(span, 16) && self.traceparent_ids() != stated)
+        else {
             return carried.map(Cow::Borrowed);
-        }
-        let (trace, span) = ids.filter(|(trace, span)| is_hex(trace, 32) && is_hex(span, 16))?;
+        };
         Some(Cow::Owned(["00-", trace, "-", span, "-01"].concat()))
     }
 
@@ -118,7 +121,7 @@ impl Metadata {
         &self.extensions
     }
 
-    fn traceparent_ids(&self) -> Option<(&str, &str)> {
+    pub(super) fn traceparent_ids(&self) -> Option<(&str, &str)> {
         let traceparent = self.get(Attribute::Traceparent)?;
         let (trace, span) = (traceparent.get(3..35)?, traceparent.get(36..52)?);
         (is_hex(trace, 32) && is_hex(span, 16)).then_some((trace, span))
@@ -194,8 +197,9 @@ impl Metadata {
     }
 }
 
+/// With no early exit, so that it compiles to vector instructions.
 fn is_hex(text: &str, length: usize) -> bool {
-    text.len() == length && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    text.len() == length && text.bytes().fold(true, |all, byte| all & byte.is_ascii_hexdigit())
 }
 
 impl PartialEq for Metadata {

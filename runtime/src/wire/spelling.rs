@@ -1,7 +1,5 @@
 //! The ways in which messages and destinations spell an event's name.
 
-use std::borrow::Cow;
-
 use crate::ContractInfo;
 
 /// How well a message's type names a contract. The closest wins.
@@ -19,7 +17,7 @@ pub(super) fn closeness(info: &ContractInfo, text: &str, base: &str) -> Option<C
     let is_like = |own: &str| folded(own).eq(folded(base));
     if info.wire_type == Some(text) {
         Some(Closeness::Stated)
-    } else if info.name == base {
+    } else if info.name == base || info.envelope_type == base {
         Some(Closeness::Name)
     } else {
         (is_like(info.name) || info.wire_type.is_some_and(|own| is_like(split_major(own).0)))
@@ -45,21 +43,6 @@ pub(super) fn split_major(text: &str) -> (&str, Option<u32>) {
         }
         _ => (text, None),
     }
-}
-
-/// The stated type, or else the name as in `Orders.OrderPlaced`.
-pub(super) fn envelope_type(info: &ContractInfo) -> Cow<'static, str> {
-    if let Some(stated) = info.wire_type {
-        return stated.into();
-    }
-    let (mut text, mut starts_word) = (String::with_capacity(info.name.len()), true);
-    for c in info.name.chars() {
-        if c != '-' {
-            text.push(if starts_word { c.to_ascii_uppercase() } else { c });
-        }
-        starts_word = matches!(c, '-' | '.');
-    }
-    text.into()
 }
 
 pub(super) fn has_parameters(address: &str) -> bool {
