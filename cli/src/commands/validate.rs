@@ -8,7 +8,7 @@ use event_contracts_codegen::model::{Contract, JsonType, Kind, Model, Type};
 use event_contracts_codegen::project::Project;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::output::{Failure, Verdict, failure};
+use crate::output::{self, Failure, Verdict, failure};
 use crate::sources::{self, SourceFlags};
 use crate::validate::judge::{Finding, Form, Judge};
 use crate::validate::messages;
@@ -68,8 +68,9 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let mut report = Report::new(output, arguments.format, !arguments.quiet);
     let mut written = Ok(());
     for path in &arguments.files {
-        let name = shown(path);
+        let (name, mut is_empty) = (shown(path), true);
         let mut on_message = |line, message: Result<&[u8], String>| {
+            is_empty = false;
             let finding = match message {
                 Ok(json) => judge.judge(json),
                 Err(cause) => Finding::unreadable("syntax", format!("well-formed JSON ({cause})")),
@@ -85,6 +86,9 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
             break;
         }
         read.map_err(|cause| unreadable(path, &cause))?;
+        if is_empty {
+            progress.suspend(|| output::report(&Diagnostic::warning(format!("`{name}` has no messages")).into()));
+        }
     }
     progress.finish_and_clear();
     match written.and_then(|()| report.finish()) {

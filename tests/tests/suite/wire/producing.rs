@@ -167,3 +167,18 @@ fn a_message_without_a_payload_may_have_no_body() {
     }
     known::<PingV1>(&Wire::envelope("x"), &record(&json!({"messageId": ID, "type": "Devices.Ping", "version": "1.0"})));
 }
+
+mod single {
+    event_contracts::contracts!("shipping.parcel-delivered.v1");
+}
+
+#[test]
+fn a_contract_that_was_generated_alone_needs_no_event() {
+    let payload = json!({"parcelId": ID, "deliveredAt": "2030-03-01T08:15:00Z"});
+    let message = Message::new(read::<single::ParcelDeliveredV1>(&payload));
+    for wire in wires() {
+        let record = wire.encode(&message).unwrap().with_header("carrier", "post");
+        assert_eq!(known::<single::ParcelDeliveredV1>(&wire, &record).payload, message.payload);
+        assert_eq!(record.headers.read::<single::parcel_delivered_v1::Headers>().unwrap().carrier, "post");
+    }
+}

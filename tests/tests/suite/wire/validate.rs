@@ -73,7 +73,7 @@ fn files_are_read_however_they_were_saved() {
         ran.says("2 known, 1 unknown, 1 invalid").says(&format!("m:{line}: invalid"));
     }
     validate(CASES, "[1, 2]\n[-1]", "--as shop.batch").exits(1).says("stdin:2: invalid shop.batch.v1: /0");
-    validate(SAMPLES, "", "--wire envelope").exits(0).says("0 known");
+    validate(SAMPLES, "", "--wire envelope").exits(0).says("`stdin` has no messages");
 }
 
 #[test]
