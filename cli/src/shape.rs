@@ -26,6 +26,9 @@ pub struct Case<'m> {
     pub within: Option<(&'m Union, &'m Variant)>,
 }
 
+/// A definition, or else a type's address.
+pub type Identity = (Result<DefId, usize>, JsonType);
+
 /// The values that a case lists.
 pub struct Listed<'m> {
     pub values: Vec<(Value, Option<&'m Notes>)>,
@@ -137,6 +140,11 @@ pub fn number(number: Number) -> Value {
 impl<'m> Case<'m> {
     fn body(&self) -> Option<&'m Body> {
         self.definition.map(|definition| &definition.body)
+    }
+
+    /// The same for each use of one definition, and for each way to one list or map.
+    pub fn identity(&self) -> Identity {
+        (self.ty.named().ok_or(std::ptr::from_ref(self.ty).addr()), self.json_type)
     }
 
     pub fn is_container(&self) -> bool {

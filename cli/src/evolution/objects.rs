@@ -67,7 +67,8 @@ impl<'m> Walk<'_, 'm> {
             let changes = self.trial(place, |trial, _| trial.run(Place::root([&old.ty, &new.ty], place.span)));
             changes.iter().all(|change| change.rule.weight() < Bump::Major)
         };
-        self.limit.is_none() && old.presence == new.presence && !old.ty.is_never() && is_same_type()
+        let is_alike = old.presence == new.presence && old.notes.description == new.notes.description;
+        self.limit.is_none() && is_alike && !old.ty.is_never() && is_same_type()
     }
 
     fn renamed(&mut self, place: Place<'m>, cases: [&Case<'m>; 2], fields: [&'m Field; 2]) {

@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use event_contracts_codegen::model::{Presence, Union};
+use event_contracts_codegen::model::{Notes, Presence, Union};
 use serde_json::Value;
 
 use super::ChangeRule;
 use super::walk::{Place, Target, Walk};
 use crate::findings::Side::{self, New, Old};
 use crate::findings::{Bump, code};
-use crate::shape::{self, Case};
+use crate::shape::{self, Case, Slot};
 
 /// The tagged union that all of `cases` are variants of.
 fn tagged_union<'m>(cases: &[Case<'m>]) -> Option<&'m Union> {
@@ -120,8 +120,18 @@ impl<'m> Walk<'_, 'm> {
     }
 
     fn variant(&mut self, place: Place<'m>, cases: [&Case<'m>; 2], tag: Option<&str>, subject: &str) {
-        if let [Some((_, old)), Some((_, new))] = cases.map(|case| case.within) {
-            self.notes(place.at(new.notes.span), subject, [&old.notes, &new.notes]);
+        // A field's notes take in those of its definition; a variant's or an item's do not.
+        let is_item = self.route(place).next().is_some_and(|hop| !matches!(hop.slot, Some(Slot::Key(_))));
+        let notes = cases.map(|case| {
+            let own = case.within.map(|(_, variant)| &variant.notes);
+            let defined = case.definition.map(|definition| &definition.notes).filter(|_| is_item || own.is_some());
+            Some(Notes {
+                deprecated: own.iter().chain(&defined).any(|notes| notes.deprecated),
+                ..own.or(defined)?.clone()
+            })
+        });
+        if let [Some(old), Some(new)] = &notes {
+            self.notes(place.at(new.span), if cases[New].within.is_some() { subject } else { "" }, [old, new]);
         }
         self.variant_meaning(place, cases.map(std::slice::from_ref));
         self.containers(place, cases, tag);

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 use event_contracts_codegen::catalog::Version;
-use event_contracts_codegen::model::{DefId, JsonType, Kind, Model, Notes, Type};
+use event_contracts_codegen::model::{JsonType, Kind, Model, Notes, Type};
 use event_contracts_codegen::source::Span;
 use serde_json::Value;
 
@@ -12,7 +12,7 @@ use super::ChangeRule;
 use crate::findings::Side::{self, New, Old};
 use crate::findings::{Bump, code};
 use crate::reader::Reader;
-use crate::shape::{self, Case, Slot};
+use crate::shape::{self, Case, Identity, Slot};
 
 /// How many levels a trial looks down to tell how alike two variants are.
 const TRIAL_DEPTH: usize = 8;
@@ -77,9 +77,8 @@ pub enum Target<'m> {
 /// How many major and minor changes lie between two types.
 pub type Distance = (usize, usize);
 
-/// Tells cases apart: a definition or else a type's address, then the addresses of the rules.
-type Identity = (Result<DefId, usize>, JsonType, Vec<usize>);
-type Pair = ([Identity; 2], Option<String>);
+/// Two cases, each with the addresses of its rules, and the tag that is left out.
+type Pair = ([(Identity, Vec<usize>); 2], Option<String>);
 
 pub struct Walk<'w, 'm> {
     pub models: &'w Models<'m>,
@@ -98,7 +97,7 @@ pub struct Walk<'w, 'm> {
 fn pair(cases: [&Case; 2], tag: Option<&str>) -> Pair {
     let identity = |case: &Case| {
         let rules = case.rules.iter().map(|rule| std::ptr::from_ref(*rule).addr());
-        (case.ty.named().ok_or(std::ptr::from_ref(case.ty).addr()), case.json_type, rules.collect())
+        (case.identity(), rules.collect())
     };
     (cases.map(identity), tag.map(str::to_owned))
 }

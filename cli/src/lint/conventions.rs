@@ -20,6 +20,8 @@ const COMMANDS: &str = "accept activate add apply approve assign authorize block
     fetch generate get issue make mark notify open pay perform place process publish refund register reject remove \
     rename request reserve reset save schedule send set settle ship start stop submit suspend sync transfer trigger \
     turn update upload validate verify withdraw";
+/// At the end of a name, these are more often nouns.
+const NOUNS: &str = "block book change charge check debit issue mark refund request schedule transfer";
 const IRREGULAR_PAST: &str = "begun bought broken built chosen done drawn found frozen given gone held hidden kept \
     left lost made overdrawn paid read repaid run seen sent shown sold spent taken undone withdrawn won written";
 
@@ -38,7 +40,7 @@ pub(super) fn breaches(model: &Model, contract: &Contract) -> Vec<Breach> {
     let (mut pending, mut seen) = (VecDeque::from([(&root, String::new(), false)]), HashSet::new());
     while let Some((ty, path, has_currency)) = pending.pop_front() {
         for case in shape::cases(model, ty).iter().filter(|case| case.is_container() && case.ty.kind != Kind::Any) {
-            if case.ty.named().is_some_and(|id| !seen.insert(id)) {
+            if !seen.insert(case.identity()) {
                 continue;
             }
             // A currency further out is that of everything inside.
@@ -105,8 +107,9 @@ fn command_name(contract: &Contract) -> Option<Breach> {
     words.pop_if(|word| word == "event" || word == "message");
     let is_past = |word: &String| (word.ends_with("ed") && !word.ends_with("eed")) || is_among(IRREGULAR_PAST, word);
     let commands = |word: &String| is_among(COMMANDS, word) || word == "command";
-    let is_command =
-        (words.first().is_some_and(commands) || words.last().is_some_and(commands)) && !words.iter().any(is_past);
+    let (last, before) = words.split_last()?;
+    let is_imperative = before.first().is_some_and(commands) || (commands(last) && !is_among(NOUNS, last));
+    let is_command = is_imperative && !words.iter().any(is_past);
     let message = format!("{} reads as a command, not as a fact in the past tense", code(name));
     is_command.then(|| Breach::new(LintRule::EventNamedAsCommand, contract.entry.declaration.span, message))
 }

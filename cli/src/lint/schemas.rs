@@ -103,11 +103,11 @@ fn meant_keyword(key: &str) -> Option<&'static str> {
     });
     let (distance, keyword) =
         candidates.map(|keyword| (strsim::osa_distance(&plain(key), &plain(keyword)), keyword)).min()?;
+    // Another first letter makes another word, such as `tsAdditionalProperties`.
     let allowed = match keyword.len() {
+        _ if key.len() < 4 || plain(key).chars().next() != plain(keyword).chars().next() => 0,
         0..4 => 0,
-        4..9 => {
-            usize::from(key.len() >= 4 && key.chars().next().map(|c| c.to_ascii_lowercase()) == keyword.chars().next())
-        }
+        4..9 => 1,
         _ => 2,
     };
     (distance <= allowed).then_some(keyword)

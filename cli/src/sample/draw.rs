@@ -1,6 +1,6 @@
 //! Building one value that a producer could write: guess, ask the reader, and guess again.
 
-use event_contracts_codegen::model::{Field, JsonType, Presence, Rule, Type};
+use event_contracts_codegen::model::{Field, JsonType, Kind, Presence, Rule, Type};
 use event_contracts_codegen::source::Node;
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::hints::{Hints, mentioned_keys};
 use super::text::Texts;
 use super::{Sampler, pick, scalars};
-use crate::shape::{self, ANY, Case, Slot};
+use crate::shape::{self, ANY, Case, Identity, Slot};
 
 /// How many values one draw may build, and how many of them in vain, as for a contract that nothing satisfies.
 const STEPS: usize = 300_000;
@@ -42,7 +42,7 @@ pub struct Draw<'s, 'm> {
     pub fill: Fill,
     hints: Hints,
     /// The objects and arrays that are being built.
-    open: Vec<&'s Type>,
+    open: Vec<Identity>,
     steps: usize,
     wasted: usize,
     /// The step at which the outermost value was begun.
@@ -94,8 +94,9 @@ impl<'s, 'm> Draw<'s, 'm> {
         let first = self.rng.u32(..cases.len().max(1) as u32);
         cases.rotate_left(first as usize);
         // `null` shows least, and a type that holds itself must find its way out.
-        let depth =
-            |case: &Case| self.open.iter().filter(|open| open.named().is_some() && open.kind == case.ty.kind).count();
+        let depth = |case: &Case| {
+            self.open.iter().filter(|open| case.ty.kind != Kind::Any && **open == case.identity()).count()
+        };
         cases.sort_by_key(|case| (depth(case), case.json_type == JsonType::Null && self.fill != Fill::Random));
         cases.retain(|case| depth(case) < 2);
         cases.iter().find_map(|case| self.case(case, name, &Wish::default()))
@@ -114,7 +115,7 @@ impl<'s, 'm> Draw<'s, 'm> {
         if self.open.is_empty() {
             self.first_step = self.steps;
         }
-        self.open.push(case.ty);
+        self.open.push(case.identity());
         let fill = self.fill;
         let guesses = if case.rules.is_empty() { 1 } else { GUESSES };
         let found = (0..guesses).find_map(|guess| {

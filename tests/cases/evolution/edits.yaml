@@ -75,6 +75,7 @@ minor:
     constant-added-to-union: [value-added, {oneOf: [{const: a}, {const: b}]}, {oneOf: [{const: a}, {const: b}, {const: c}]}]
     value-deprecated: [deprecation-changed, {oneOf: [{const: a}, {const: b}]}, {oneOf: [{const: a}, {const: b, deprecated: true}]}]
     field-deprecated: [deprecation-changed, {type: string}, {type: string, deprecated: true}]
+    item-deprecated: [deprecation-changed, {type: array, items: {properties: {a: {}}}}, {type: array, items: {properties: {a: {}}, deprecated: true}}]
     default-added: [default-added, {type: string}, {type: string, default: a}]
     second-variant: [variant-added, {oneOf: [{required: [t], properties: {t: {const: a}}}]}, {oneOf: [{required: [t], properties: {t: {const: a}}}, {required: [t, n], properties: {t: {const: b}, n: {type: integer}}}]}]
     variant-under-shared-part:
@@ -94,6 +95,10 @@ minor:
     field-outside-the-pattern: [field-added, {type: object, patternProperties: {'^x-': {type: string}}}, {properties: {b: {type: integer}}, patternProperties: {'^x-': {type: string}}}]
     keys-declared: [field-added, {properties: {a: {}}}, {properties: {a: {}}, patternProperties: {'^x-': {type: string}}}]
     event-deprecated: [deprecation-changed, {properties: {a: {}}}, {properties: {a: {}}, deprecated: true}]
+    defined-variant-deprecated:
+      - deprecation-changed
+      - {properties: {a: {oneOf: [{$ref: '#/$defs/A'}]}}, $defs: {A: {required: [t], properties: {t: {const: a}}}}}
+      - {properties: {a: {oneOf: [{$ref: '#/$defs/A'}]}}, $defs: {A: {required: [t], properties: {t: {const: a}}, deprecated: true}}}
     field-in-recursion: [field-added, {properties: {next: {$ref: '#'}}}, {properties: {next: {$ref: '#'}, n: {type: integer}}}]
     dependent-new-fields: [condition-extended field-added, {properties: {a: {}}}, {properties: {a: {}, b: {}, c: {}}, dependentRequired: {b: [c]}}]
     condition-on-a-new-value:

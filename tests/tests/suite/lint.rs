@@ -35,6 +35,7 @@ fn each_rule_finds_its_fault_and_nothing_beside_it() {
         ("a: {type: object, required: [b], additionalProperties: false}", "error unsatisfiable"),
         ("a: false, b: {not: {}}, c: {type: array, prefixItems: [{}], items: false}", ""),
         ("a: {maxlength: 3}, b: {requried: [c]}", "error misspelt-keyword; error misspelt-keyword"),
+        ("a: {tsAdditionalProperties: false}, b: {type: object, additionalProperties: {$ref: '#/properties/b'}}", ""),
         ("a: {x-sensitve: true}", "error misspelt-keyword"),
         ("a: {unit: kg, name: a, comment: b, x-owner: c, note: d}, requried: {}", ""),
     ] {
