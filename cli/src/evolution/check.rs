@@ -7,7 +7,8 @@ use event_contracts_codegen::model::{Contract, Model};
 use event_contracts_codegen::project::Project;
 use event_contracts_codegen::source::Span;
 
-use super::contract::{Comparer, no_headers};
+use super::contract::Comparer;
+use super::objects::no_headers;
 use super::{ChangeRule, compare};
 use crate::findings::Side::{New, Old};
 use crate::findings::{Bump, Finding, Level, Location, waivers};

@@ -10,7 +10,7 @@ use super::ChangeRule;
 use super::walk::{Change, Models, Place, Walk, replaced};
 use super::witness::Part;
 use crate::findings::Side::{self, New, Old};
-use crate::findings::{Bump, Finding, Level, Location, code};
+use crate::findings::{Bump, Counterexample, Finding, Level, Location, code};
 use crate::sample::Sampler;
 
 /// A rewritten contract has hundreds of breaks, and each counterexample is as large as the contract.
@@ -22,12 +22,7 @@ pub struct Comparer<'a, 'p> {
     models: Models<'a>,
     /// The channels that carry each contract.
     channels: [HashMap<&'a str, Vec<&'a Channel>>; 2],
-    /// The headers of a message that declares none.
     no_headers: &'a Type,
-}
-
-pub fn no_headers() -> Type {
-    Type::of(Kind::Map(Box::new(Type::never())))
 }
 
 fn channels_by_contract(model: &Model) -> HashMap<&str, Vec<&Channel>> {
@@ -128,7 +123,7 @@ impl<'a, 'p> Comparer<'a, 'p> {
         &self,
         contract: &Contract,
         walk: &Walk<'_, 't>,
-        mut counterexample: impl FnMut(&Change<'t>) -> Option<crate::findings::Counterexample>,
+        mut counterexample: impl FnMut(&Change<'t>) -> Option<Counterexample>,
     ) -> Vec<Finding> {
         let mut seen = HashSet::new();
         let finding = |change: &Change<'t>| {

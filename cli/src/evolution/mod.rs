@@ -26,7 +26,8 @@ use event_contracts_codegen::model::Contract;
 use event_contracts_codegen::project::Project;
 pub use rule::ChangeRule;
 
-use self::contract::{Comparer, no_headers};
+use self::contract::Comparer;
+use self::objects::no_headers;
 use crate::findings::Side::{self, New, Old};
 use crate::findings::{self, Bump, Finding};
 use crate::sample::Sampler;

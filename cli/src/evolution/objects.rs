@@ -2,22 +2,29 @@
 
 use std::collections::HashMap;
 
-use event_contracts_codegen::model::{Field, Presence};
+use event_contracts_codegen::model::{Field, JsonType, Kind, Presence, Rule, Type};
 use fastrand::Rng;
 
 use super::ChangeRule;
 use super::walk::{Place, Target, Walk};
 use crate::findings::Side::{self, New, Old};
 use crate::findings::{Bump, code};
+use crate::sample::speaks_of;
 use crate::sample::text::{Found, Texts};
 use crate::shape::{self, Case, Rest, Slot};
+
+/// The headers of a message that declares none: an object that has no fields yet.
+pub fn no_headers() -> Type {
+    Type { rules: vec![Rule::Types(vec![JsonType::Object])], ..Type::of(Kind::Any) }
+}
 
 /// The rest of an object, where producers are meant to write one.
 ///
 /// Beside fields, `additionalProperties: true` says no more than its absence does.
 pub fn written_rest<'m>(case: &Case<'m>) -> Option<Rest<'m>> {
-    let is_idle = |rest: &Rest| case.definition.is_some() && rest.patterns.is_empty() && shape::is_any(rest.ty);
-    case.rest().filter(|rest| !is_idle(rest) && !rest.ty.is_never())
+    let has_fields = case.definition.is_some() || *case.ty == no_headers();
+    let is_idle = |rest: &Rest| has_fields && rest.patterns.is_empty() && shape::is_any(rest.ty);
+    case.rest().filter(|rest| !is_idle(rest))
 }
 
 fn is_required(field: &Field) -> bool {
@@ -110,19 +117,32 @@ impl<'m> Walk<'_, 'm> {
         self.shadowed(place, cases, field, Old);
     }
 
-    /// A field that only one side has, where the `other` side reads and writes that key as part of its rest.
+    /// A field that only one side has, where the `other` side reads and writes that key all the same.
     fn shadowed(&mut self, place: Place<'m>, cases: [&Case<'m>; 2], field: &'m Field, other: Side) {
-        if let Some(ty) = written_rest(cases[other]).and(cases[other].rest_for(&field.name)) {
+        let in_rest = written_rest(cases[other]).and(cases[other].rest_for(&field.name));
+        if let Some(ty) =
+            in_rest.or_else(|| self.is_mentioned(place, other, cases[other], &field.name).then_some(shape::ANY))
+        {
             let types = Side::BOTH.map(|side| if side == other { ty } else { &field.ty });
             self.enter(place, cases, Some(Slot::Key(field.name.clone())), types);
         }
+    }
+
+    /// Whether a rule of this object, or of one around it, speaks of a key that it has no field for.
+    fn is_mentioned(&self, place: Place<'m>, side: Side, case: &Case<'m>, key: &str) -> bool {
+        let mut path = Vec::new();
+        speaks_of(&case.rules, &path, key)
+            || self.route(place).any(|hop| {
+                path.push(hop.slot.as_ref());
+                speaks_of(&hop.holders[side].rules, &path, key)
+            })
     }
 
     fn rests(&mut self, place: Place<'m>, cases: [&Case<'m>; 2]) {
         let is_typed = |rest: &Rest| !shape::is_any(rest.ty) || !rest.patterns.is_empty();
         let typed = cases.map(|case| written_rest(case).filter(is_typed));
         // Once one side types its rest, the other's leave to write anything there matters.
-        let rests = cases.map(|case| case.rest().filter(|rest| !rest.ty.is_never()));
+        let rests = cases.map(Case::rest);
         let keys = |rest: Option<Rest>| match rest.map(|rest| rest.patterns) {
             None => Vec::new(),
             Some([]) => vec![Texts::under([])],

@@ -5,7 +5,7 @@ use event_contracts_codegen::source::Node;
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
-use super::hints::{Hints, mentioned_keys};
+use super::hints::{Hints, mentioned_keys, speaks_of};
 use super::text::Texts;
 use super::{Sampler, pick, scalars};
 use crate::shape::{self, ANY, Case, Identity, Slot};
@@ -224,7 +224,7 @@ impl<'s, 'm> Draw<'s, 'm> {
         }
         if self.fill == Fill::Random {
             for key in mentioned_keys(&case.rules).into_iter().filter(|key| case.field(key).is_none()) {
-                if is_free(&object, &key) && self.rng.bool() {
+                if is_free(&object, &key) && self.rng.bool() && speaks_of(&case.rules, &[], &key) {
                     object.extend(self.value(case.rest_for(&key).unwrap_or(ANY), &key).map(|value| (key, value)));
                 }
             }

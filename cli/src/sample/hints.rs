@@ -1,6 +1,6 @@
 //! What the rules that types cannot express mention, so that guesses have a chance to meet or break them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use event_contracts_codegen::model::{Number, Pattern, Rule};
 use event_contracts_codegen::source::{Member, Node};
@@ -9,6 +9,14 @@ use serde_json::{Value, json};
 
 use super::scalars;
 use super::text::Texts;
+use crate::shape::Slot;
+
+/// The keys of the object that `schema` applies to which it names.
+fn own_keys(schema: &Node) -> impl Iterator<Item = &str> {
+    let by_key = ["properties", "dependentSchemas", "dependentRequired"].map(|keyword| schema.members_of(keyword));
+    let listed = by_key[2].iter().flat_map(|member| member.value.items()).chain(schema.items_of("required"));
+    by_key.into_iter().flatten().map(|member| &*member.key).chain(listed.filter_map(Node::as_str))
+}
 
 /// The keys, at any depth, whose presence or value matters to `rules`.
 pub fn mentioned_keys(rules: &[&Rule]) -> BTreeSet<String> {
@@ -22,13 +30,52 @@ pub fn mentioned_keys(rules: &[&Rule]) -> BTreeSet<String> {
         }
     }
     while let Some(node) = pending.pop() {
-        let by_key = ["properties", "dependentSchemas", "dependentRequired"].map(|keyword| node.members_of(keyword));
-        let listed = by_key[2].iter().flat_map(|member| member.value.items()).chain(node.items_of("required"));
-        keys.extend(by_key.into_iter().flatten().map(|member| member.key.clone()));
-        keys.extend(listed.filter_map(Node::as_str).map(str::to_owned));
+        keys.extend(own_keys(node).map(str::to_owned));
         pending.extend(node.children());
     }
     keys
+}
+
+/// Whether `rules` look at `key` in the object that `path` leads to. The path's innermost slot comes first.
+pub fn speaks_of(rules: &[&Rule], path: &[Option<&Slot>], key: &str) -> bool {
+    let mut pending = Vec::new();
+    for rule in rules {
+        match rule {
+            Rule::Satisfies(residual) => pending.push((&residual.schema, &residual.schema, path)),
+            rule if path.is_empty() && mentioned_keys(&[rule]).contains(key) => return true,
+            _ => {}
+        }
+    }
+    let mut seen = HashSet::new();
+    while let Some((root, schema, path)) = pending.pop() {
+        if !seen.insert((schema, path.len())) {
+            continue;
+        }
+        let under = |keywords: &'static [&str]| keywords.iter().filter_map(|keyword| schema.get(keyword));
+        let lists = under(&["allOf", "anyOf", "oneOf", "dependentSchemas"]).flat_map(Node::children);
+        let target = schema.str_of("$ref").and_then(|text| root.at(text.strip_prefix('#')?));
+        pending
+            .extend(under(&["not", "if", "then", "else"]).chain(lists).chain(target).map(|inner| (root, inner, path)));
+        let (inner, rest): (Vec<_>, _) = match path.split_last() {
+            None if own_keys(schema).any(|own| own == key) || takes_in_rest(schema, key) => return true,
+            None => continue,
+            Some((Some(Slot::Key(name)), rest)) => {
+                (under(&["properties"]).filter_map(|fields| fields.get(name)).collect(), rest)
+            }
+            Some((_, rest)) => {
+                let several = under(&["prefixItems", "patternProperties"]).flat_map(Node::children);
+                (under(&["items", "contains", "additionalProperties"]).chain(several).collect(), rest)
+            }
+        };
+        pending.extend(inner.into_iter().map(|inner| (root, inner, rest)));
+    }
+    false
+}
+
+fn takes_in_rest(schema: &Node, key: &str) -> bool {
+    let may_match = |member: &Member| Pattern::compile(&member.key).ok().is_none_or(|pattern| pattern.is_match(key));
+    schema.get("additionalProperties").is_some_and(Node::is_object)
+        || schema.members_of("patternProperties").iter().any(may_match)
 }
 
 #[derive(Default)]

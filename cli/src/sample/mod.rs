@@ -13,7 +13,7 @@ use event_contracts_codegen::catalog::render::{self, Reading};
 use event_contracts_codegen::catalog::{Library, Schema};
 use event_contracts_codegen::model::{Body, Contract, DefId, Field, Kind, Model, Type};
 use fastrand::Rng;
-pub use hints::mentioned_keys;
+pub(crate) use hints::{mentioned_keys, speaks_of};
 use jsonschema::Validator;
 use serde::{Serialize, Serializer};
 use serde_json::Value;

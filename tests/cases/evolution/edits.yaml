@@ -99,6 +99,10 @@ minor:
       - deprecation-changed
       - {properties: {a: {oneOf: [{$ref: '#/$defs/A'}]}}, $defs: {A: {required: [t], properties: {t: {const: a}}}}}
       - {properties: {a: {oneOf: [{$ref: '#/$defs/A'}]}}, $defs: {A: {required: [t], properties: {t: {const: a}}, deprecated: true}}}
+    namesake-of-a-conditions-field:
+      - field-added
+      - {properties: {a: {properties: {c: {}}}, b: {}}, if: {required: [b]}, then: {required: [a]}}
+      - {properties: {a: {properties: {c: {}, b: {type: string}}}, b: {}}, if: {required: [b]}, then: {required: [a]}}
     field-in-recursion: [field-added, {properties: {next: {$ref: '#'}}}, {properties: {next: {$ref: '#'}, n: {type: integer}}}]
     dependent-new-fields: [condition-extended field-added, {properties: {a: {}}}, {properties: {a: {}, b: {}, c: {}}, dependentRequired: {b: [c]}}]
     condition-on-a-new-value:
@@ -190,6 +194,16 @@ major:
     field-beside-a-typed-rest: [field-added type-changed, {properties: {a: {type: string}}, additionalProperties: {type: string}}, {properties: {a: {type: string}, b: {type: integer}}, additionalProperties: {type: string}}]
     field-inside-the-pattern: [bound-changed field-added, {type: object, patternProperties: {'^x': {type: string}}}, {properties: {xb: {maxLength: 9}}, patternProperties: {'^x': {type: string}}}]
     field-in-a-free-form-object: [field-added type-changed, {type: object}, {properties: {b: {type: string}}}]
+    field-that-a-rule-asked-for: [field-added type-changed, {properties: {a: {}}, dependentRequired: {a: [b]}}, {properties: {a: {}, b: {type: string}}, dependentRequired: {a: [b]}}]
+    field-that-an-outer-rule-asked-for:
+      - field-added type-changed
+      - {properties: {a: {properties: {c: {}}}}, if: {required: [a]}, then: {properties: {a: {required: [b]}}}}
+      - {properties: {a: {properties: {c: {}, b: {type: string}}}}, if: {required: [a]}, then: {properties: {a: {required: [b]}}}}
+    field-where-no-key-was-read: [field-added type-changed, {properties: {a: {}}, additionalProperties: {not: {}}}, {properties: {a: {}, b: {type: string}}, additionalProperties: {not: {}}}]
+    field-under-a-conditional-rest:
+      - field-added type-changed
+      - {properties: {a: {type: integer}}, if: {required: [a]}, then: {additionalProperties: {type: integer}}}
+      - {properties: {a: {type: integer}, b: {type: string}}, if: {required: [a]}, then: {additionalProperties: {type: integer}}}
     forbidden-field-allowed: [type-changed, {properties: {a: false}}, {properties: {a: {type: string}}}]
     retyped-deep-in-recursion:
       - type-changed

@@ -136,6 +136,8 @@ fn asyncapi_headers_topics_and_parameters_are_part_of_the_contract() {
         new.pointer_mut(holder).unwrap()[key] = value;
         assert_eq!(outline(&report(&old.to_string(), &new.to_string())), expected, "{holder}/{key}");
     }
+    let bare = old.to_string().replace("headers", "x-unused");
+    assert_eq!(outline(&report(&bare, &old.to_string())), "minor; field-added headers/carrier");
     assert_eq!(outline(&report(&old.to_string(), &old.to_string().replace("region", "area"))), "none");
 }
 

@@ -3,7 +3,7 @@
 #[path = "../../cases/evolution/edits.rs"]
 mod table;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use event_contracts_cli::evolution::compare;
@@ -108,7 +108,7 @@ fn mutate(schema: &mut Value, donor: &Value, rng: &mut Rng) {
 
 #[test]
 fn no_random_edit_that_a_reader_refuses_is_called_safe() {
-    let (folder, mut bumps) = (Folder::with([("old/a.json", "")]), [0; 3]);
+    let (folder, mut bumps, mut faults) = (Folder::with([("old/a.json", "")]), [0; 3], BTreeMap::new());
     for seed in 0..rounds(150) {
         let (old, mut rng) = (schemas::schema(seed), Rng::with_seed(seed));
         let mut new = old.clone();
@@ -129,9 +129,12 @@ fn no_random_edit_that_a_reader_refuses_is_called_safe() {
             for message in messages(own, &own.model.contracts[0]) {
                 let is_written = valid.is_valid(&serde_json::from_str(&message).unwrap());
                 let read = other.reader.check(&other.model.contracts[0], message.as_bytes());
-                assert!(!is_written || read.is_ok(), "seed {seed}: {bump:?}, but {message} is refused\n{old}\n{new}");
+                if is_written && read.is_err() {
+                    faults.insert(seed, format!("seed {seed}: {bump:?}, but {message} is refused\n{old}\n{new}\n"));
+                }
             }
         }
     }
+    assert!(faults.is_empty(), "{}", String::from_iter(faults.into_values()));
     assert!(bumps.iter().all(|&count| count >= 3), "{bumps:?}");
 }
