@@ -1,6 +1,6 @@
 //! The flags that say which contracts to read.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use event_contracts_codegen::project::Project;
 use event_contracts_codegen::settings::Settings;
@@ -43,6 +43,10 @@ impl SourceFlags {
         settings.null_as_absent = self.null_as_absent.then_some(true);
         settings
     }
+}
+
+pub fn canonical(path: &Path) -> Result<PathBuf, Failure> {
+    path.canonicalize().map_err(|cause| failure(format!("cannot read `{}`: {cause}", path.display())))
 }
 
 pub fn working_folder() -> Result<PathBuf, Failure> {

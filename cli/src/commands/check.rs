@@ -10,7 +10,7 @@ use crate::evolution::earlier::{Earlier, as_one_contract, without_contracts};
 use crate::evolution::revision::Repository;
 use crate::findings::{Finding, Format, Level, code, counted};
 use crate::output::{self, Failure, Verdict, failure};
-use crate::sources::{self, SourceFlags};
+use crate::sources::{self, SourceFlags, canonical};
 
 /// Fails if the contracts have changed in a way that must not be merged
 #[derive(clap::Args)]
@@ -67,10 +67,6 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         &Report { passed: errors == 0, against: &against, findings: &findings },
     ))?;
     Ok(if errors == 0 { Verdict::Fine } else { Verdict::Findings })
-}
-
-fn canonical(path: &Path) -> Result<PathBuf, Failure> {
-    path.canonicalize().map_err(|cause| failure(format!("cannot read `{}`: {cause}", path.display())))
 }
 
 fn canonical_sources(project: &Project) -> Result<Vec<PathBuf>, Failure> {

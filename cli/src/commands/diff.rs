@@ -7,7 +7,7 @@ use crate::evolution::earlier::{Earlier, as_one_contract, named_like};
 use crate::evolution::{Api, ApiChange, ApiComparison, compare};
 use crate::findings::{Bump, Finding, Format, counted};
 use crate::output::{self, Failure, Verdict, failure};
-use crate::sources::{self, SourceFlags};
+use crate::sources::{self, SourceFlags, canonical};
 
 /// Lists the changes between two versions, and the bump that they need
 #[derive(clap::Args)]
@@ -36,9 +36,6 @@ struct Report<'a> {
 }
 
 pub fn run(Arguments { old, new, format, sources: flags }: Arguments) -> Result<Verdict, Failure> {
-    let canonical = |path: &PathBuf| {
-        path.canonicalize().map_err(|cause| failure(format!("cannot read `{}`: {cause}", path.display())))
-    };
     let (copy, original) = (canonical(&old)?, canonical(&new)?);
     let mut settings = flags.settings(&named_like(&new, &old));
     // The selection in contracts.toml is about the project's own sources.

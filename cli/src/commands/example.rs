@@ -39,17 +39,24 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         let error = Diagnostic::error(format!("{} matches several contracts", code(&arguments.id)));
         return Err(error.help(format!("name one, such as {}", ids.join(" or "))).into());
     };
-    let payload =
-        Sampler::new(&project.model, &mut project.library).payload(contract, arguments.seed).ok_or_else(|| {
-            Diagnostic::error(format!("no valid message was found for {}", code(&contract.entry.id)))
-                .help("`contracts lint` tells whether nothing can satisfy it; otherwise, give it an `examples` entry")
-        })?;
+    let sampler = Sampler::new(&project.model, &mut project.library);
+    let payload = sampler.payload(contract, arguments.seed).ok_or_else(|| {
+        Diagnostic::error(format!("no valid message was found for {}", code(&contract.entry.id)))
+            .help("`contracts lint` tells whether nothing can satisfy it; otherwise, give it an `examples` entry")
+    })?;
     let message = match convention {
         None => payload,
         Some(convention) => {
-            let value = convention
+            let mut value = convention
                 .example(contract, &payload.value)
                 .map_err(|cause| failure(format!("this convention cannot carry the contract: {cause}")))?;
+            // Only this convention prints a record's headers.
+            let declared = sampler.headers(contract, arguments.seed).filter(|_| convention == Convention::Headers);
+            for (name, own) in declared.iter().filter_map(|headers| headers.value.as_object()).flatten() {
+                if value["headers"].get(name).is_none() {
+                    value["headers"][name] = own.as_str().map_or_else(|| own.to_string(), str::to_owned).into();
+                }
+            }
             Sample { value, ..payload }
         }
     };

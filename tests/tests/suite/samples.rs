@@ -61,6 +61,16 @@ fn a_seed_fixes_the_message_and_a_convention_wraps_it() {
 }
 
 #[test]
+fn a_whole_record_has_the_headers_that_its_message_declares() {
+    let example =
+        format!("example shipping.parcel-dispatched.v1 {} --wire headers", repository().join("contracts").display());
+    let record: Value =
+        serde_json::from_str(&Folder::with([("empty", "")]).contracts(&example).exits(0).stdout).unwrap();
+    assert!(record["headers"]["carrier"].is_string(), "{record}");
+    assert!(record["headers"]["attempt"].as_str().unwrap().parse::<u32>().unwrap() >= 1);
+}
+
+#[test]
 fn a_contract_that_nothing_satisfies_has_no_sample() {
     let folder = Folder::with([("contracts/endless.yaml", "{required: [next], properties: {next: {$ref: '#'}}}")]);
     folder.contracts("example endless.v1").exits(2).says("no valid message was found");
