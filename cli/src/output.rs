@@ -1,7 +1,7 @@
 //! How commands end, print and write files.
 
 use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use event_contracts_codegen::diagnostic::Diagnostic;
 
@@ -33,19 +33,36 @@ pub fn report(diagnostics: &Failure) {
     let _ = writeln!(anstream::stderr(), "{}", diagnostics.styled());
 }
 
-/// Brings a generated file up to date, or with `only_check` says whether it is.
-pub fn refresh_file(path: &Path, text: &str, only_check: bool) -> Result<Verdict, Failure> {
-    // Git may have checked the file out with CRLF.
-    if path.is_file() && std::fs::read_to_string(path).is_ok_and(|old| old.replace("\r\n", "\n") == text) {
-        return Ok(Verdict::Fine);
+/// Where a command puts the one file that it generates.
+#[derive(clap::Args)]
+pub struct Destination {
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    /// Write nothing, and exit with 1 if the file is stale
+    #[arg(long, requires = "out")]
+    check: bool,
+}
+
+impl Destination {
+    pub fn deliver(&self, text: &str) -> Result<Verdict, Failure> {
+        let Some(path) = &self.out else { return print(text).map(|()| Verdict::Fine) };
+        if path.is_file() && read_as_written(path).is_ok_and(|old| old == text) {
+            return Ok(Verdict::Fine);
+        }
+        if self.check {
+            let state = if path.exists() { "stale" } else { "missing" };
+            let stale = Diagnostic::error(format!("`{}` is {state}", path.display()));
+            report(&stale.help("run the same command without `--check`, and commit the file").into());
+            return Ok(Verdict::Findings);
+        }
+        replace_file(path, text).map(|()| Verdict::Fine)
     }
-    if only_check {
-        let stale =
-            Diagnostic::error(format!("`{}` is {}", path.display(), if path.exists() { "stale" } else { "missing" }));
-        report(&stale.help("run the same command without `--check`, and commit the file").into());
-        return Ok(Verdict::Findings);
-    }
-    replace_file(path, text).map(|()| Verdict::Fine)
+}
+
+/// The text of a generated file, which Git may have checked out with CRLF.
+pub fn read_as_written(path: &Path) -> std::io::Result<String> {
+    std::fs::read_to_string(path).map(|text| text.replace("\r\n", "\n"))
 }
 
 /// Replaces a file in one step, so that a failed run leaves the old one whole.

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use event_contracts_codegen::source::extension;
 
 use crate::export::{self, Info};
-use crate::output::{self, Failure, Verdict, failure};
+use crate::output::{Destination, Failure, Verdict, failure};
 use crate::sources::{self, SourceFlags};
 
 const EXAMPLES: &str = "Examples:
@@ -31,12 +31,8 @@ struct Asyncapi {
     /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Write to this file instead of standard output
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-    /// Write nothing, and exit with 1 if the file is stale
-    #[arg(long, requires = "out")]
-    check: bool,
+    #[command(flatten)]
+    destination: Destination,
     /// [default: JSON for a file that ends in .json, otherwise YAML]
     #[arg(long, value_enum)]
     format: Option<Format>,
@@ -62,17 +58,15 @@ pub fn run(Arguments { target: Target::Asyncapi(arguments) }: Arguments) -> Resu
     if project.library.report.has_errors() {
         return Err(project.library.report.to_error(&project.library.sources));
     }
-    let is_json = arguments.out.as_deref().and_then(extension).is_some_and(|extension| extension == "json");
+    let out = arguments.destination.out.as_deref();
+    let is_json = out.and_then(extension).is_some_and(|extension| extension == "json");
     let text = match arguments.format.unwrap_or(if is_json { Format::Json } else { Format::Yaml }) {
         Format::Json => serde_json::to_string_pretty(&document).map(|text| text + "\n").map_err(|why| why.to_string()),
         Format::Yaml => serde_saphyr::to_string(&document).map_err(|why| why.to_string()),
     };
     let text = text.map_err(|cause| failure(format!("cannot write the document: {cause}")))?;
-    let Some(out) = arguments.out else {
-        return output::print(&text).map(|()| Verdict::Fine);
-    };
-    if out.canonicalize().is_ok_and(|out| project.files().contains(&out)) {
+    if let Some(out) = out.filter(|out| out.canonicalize().is_ok_and(|out| project.files().contains(&out))) {
         return Err(failure(format!("`{}` is among the contracts that were read: choose another file", out.display())));
     }
-    output::refresh_file(&out, &text, arguments.check)
+    arguments.destination.deliver(&text)
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use event_contracts_codegen::names::Layout;
 use event_contracts_codegen::settings::Settings;
 
-use crate::output::{self, Failure, Verdict};
+use crate::output::{Destination, Failure, Verdict};
 use crate::sources::{self, SourceFlags, pair};
 
 /// Writes the Rust types of the contracts as one module
@@ -16,12 +16,8 @@ pub struct Arguments {
     /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Write to this file instead of standard output
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-    /// Write nothing, and exit with 1 if the file is stale
-    #[arg(long, requires = "out")]
-    check: bool,
+    #[command(flatten)]
+    destination: Destination,
     #[command(flatten)]
     sources: SourceFlags,
     #[command(flatten)]
@@ -63,8 +59,5 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let mut project = sources::load(arguments.code.apply(arguments.sources.settings(&arguments.paths)))?;
     let names = project.names(Layout::Tree)?;
     let source = project.emit(&names)?.to_source();
-    let Some(out) = arguments.out else {
-        return output::print(&source).map(|()| Verdict::Fine);
-    };
-    output::refresh_file(&out, &source, arguments.check)
+    arguments.destination.deliver(&source)
 }

@@ -19,6 +19,7 @@ use crate::findings::code;
 use crate::output::Failure;
 
 const FULL_VALIDATION: &str = "full-validation";
+pub const OWNERS_PART: &str = "# What you add below this line is kept.\n";
 const VERSION_KEY: &str = "\nversion = ";
 
 pub struct Manifest<'a> {
@@ -71,6 +72,7 @@ impl<'a> Manifest<'a> {
             table("lib", [("doctest", false.into())]),
             table("features", [default].into_iter().chain(features)),
             table("dependencies", [runtime].into_iter().chain(others)),
+            OWNERS_PART.to_owned(),
         ]
         .join("\n")
     }

@@ -95,7 +95,8 @@ impl Plan {
             (Some(_), None) => headed("Only the version changed.\n"),
         };
         let changelog = release::changelog(current, previous, &entry)?;
-        files.insert(CARGO_MANIFEST.to_owned(), manifest::with_version(&toml, &version));
+        let added = current.map(Package::owners_tables).transpose()?.unwrap_or_default();
+        files.insert(CARGO_MANIFEST.to_owned(), manifest::with_version(&toml, &version) + &added);
         let record = Record::new(&metadata.name, offers, entry, links, &files);
         files.extend([(CHANGELOG.to_owned(), changelog), (record::FILE_NAME.to_owned(), record.to_json())]);
         let refused = difference.map(|difference| difference.refused).unwrap_or_default();

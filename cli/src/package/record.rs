@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use super::manifest::OWNERS_PART;
 use super::{CARGO_MANIFEST, Files};
-use crate::output::{Failure, failure};
+use crate::output::{Failure, failure, read_as_written};
 
 pub const FILE_NAME: &str = "contracts-package.json";
 const FORMAT: u64 = 1;
@@ -60,16 +61,13 @@ pub fn digests(files: &Files) -> BTreeMap<String, String> {
     files.iter().map(|(path, text)| (path.clone(), digest(path, text))).collect()
 }
 
-/// The crate's version is left out, so that release tools may set it.
+/// It leaves out what is the owner's in `Cargo.toml`: the version, which release tools set, and the end.
 pub fn digest(path: &str, text: &str) -> String {
-    let kept = text.lines().filter(|line| path != CARGO_MANIFEST || !line.starts_with("version = "));
+    let is_manifest = path == CARGO_MANIFEST;
+    let text = text.split_once(OWNERS_PART).filter(|_| is_manifest).map_or(text, |(generated, _)| generated);
+    let kept = text.lines().filter(|line| !is_manifest || !line.starts_with("version = "));
     let hash = kept.fold(Sha256::new(), |hash, line| hash.chain_update(line).chain_update("\n")).finalize();
     hash.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// The text of a file as it was written, if Git has since checked it out with CRLF.
-pub fn read(path: &Path) -> std::io::Result<String> {
-    std::fs::read_to_string(path).map(|text| text.replace("\r\n", "\n"))
 }
 
 /// A package on the disk.
@@ -98,6 +96,13 @@ impl Package {
         Ok(Some(Self { folder: folder.to_owned(), version, record }))
     }
 
+    /// What the owner added at the end of `Cargo.toml`.
+    pub fn owners_tables(&self) -> Result<String, Failure> {
+        parsed(&self.folder.join(CARGO_MANIFEST), |text| {
+            Ok(text.split_once(OWNERS_PART).unwrap_or_default().1.to_owned())
+        })
+    }
+
     /// The files whose paths are wanted, which must be as they were written.
     pub fn files(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Files, Failure> {
         let intact = |(path, hash): (&String, &String)| {
@@ -112,7 +117,7 @@ impl Package {
 type Cause = Box<dyn std::error::Error>;
 
 fn parsed<T>(path: &Path, parse: impl Fn(&str) -> Result<T, Cause>) -> Result<T, Failure> {
-    let text = read(path).map_err(Cause::from);
+    let text = read_as_written(path).map_err(Cause::from);
     text.and_then(|text| parse(text.trim_start_matches('\u{feff}'))).map_err(|cause| {
         let error = Diagnostic::error(format!("cannot use `{}` of the previous package: {cause}", shown(path)));
         error.help("restore it from version control or from the published crate").into()

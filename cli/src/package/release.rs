@@ -6,12 +6,12 @@ use event_contracts_codegen::project::Project;
 use event_contracts_codegen::source::shown;
 use semver::Version;
 
-use super::record::{self, ChangelogEntry, Package};
+use super::record::{ChangelogEntry, Package};
 use super::snapshot::{self, Snapshot};
 use super::{CHANGELOG, Files, source};
 use crate::evolution::{self, Api, ApiChange};
 use crate::findings::{self, Bump, Finding, waivers};
-use crate::output::{Failure, failure};
+use crate::output::{Failure, failure, read_as_written};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {
@@ -111,7 +111,8 @@ pub fn changelog(
     let holder = [current, previous].into_iter().flatten().find(|package| package.folder.join(CHANGELOG).exists());
     let Some(holder) = holder else { return Ok(format!("# Changelog\n\n{}", entry.text)) };
     let path = holder.folder.join(CHANGELOG);
-    let mut text = record::read(&path).map_err(|cause| failure(format!("cannot read `{}`: {cause}", shown(&path))))?;
+    let mut text =
+        read_as_written(&path).map_err(|cause| failure(format!("cannot read `{}`: {cause}", shown(&path))))?;
     let last = &holder.record.entry;
     if last == entry {
         return Ok(text);

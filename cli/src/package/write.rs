@@ -8,7 +8,7 @@ use event_contracts_codegen::source::shown;
 
 use super::record::{self, Record};
 use super::{CHANGELOG, Files};
-use crate::output::{Failure, failure};
+use crate::output::{Failure, failure, read_as_written};
 
 pub struct Change<'a> {
     pub path: &'a str,
@@ -19,7 +19,7 @@ pub struct Change<'a> {
 /// What makes `out` hold `files`. `old` is the record that it has now.
 pub fn changes<'a>(out: &Path, files: &'a Files, old: Option<&'a Record>) -> Vec<Change<'a>> {
     let is_current =
-        |path: &str, text: &str| is_ours(path, old) && record::read(&out.join(path)).is_ok_and(|now| now == text);
+        |path: &str, text: &str| is_ours(path, old) && read_as_written(&out.join(path)).is_ok_and(|now| now == text);
     let written = files.iter().filter(|(path, text)| !is_current(path, text));
     let gone = old.iter().flat_map(|old| old.files.keys()).filter(|path| !files.contains_key(*path));
     let deleted = gone.filter(|path| out.join(path).exists()).map(|path| Change { path, text: None });
@@ -46,7 +46,7 @@ pub fn objection(out: &Path, change: &Change, old: Option<&Record>) -> Option<Di
         return Some(error.help("move it away, or choose another `--out`"));
     }
     let written = old?.files.get(change.path)?;
-    let is_edited = !record::read(&path).is_ok_and(|now| record::digest(change.path, &now) == *written);
+    let is_edited = !read_as_written(&path).is_ok_and(|now| record::digest(change.path, &now) == *written);
     is_edited.then(|| {
         Diagnostic::error(format!("`{}` was edited after this command wrote it", shown(&path)))
             .help("make the edit in the contracts or in contracts.toml, and restore the file")

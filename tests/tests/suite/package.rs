@@ -155,13 +155,15 @@ fn against_a_release_many_edits_make_one_version() {
 }
 
 #[test]
-fn the_owner_may_set_the_version_and_write_in_the_changelog() {
+fn the_owner_may_set_the_version_add_tables_and_write_in_the_changelog() {
     let folder = released("0.1.0");
     edit(&folder, "out/Cargo.toml", "version = \"0.1.0\"", "version = \"3.0.0\"");
+    folder.write("out/Cargo.toml", folder.read("out/Cargo.toml") + "[workspace]\n");
     edit(&folder, "out/CHANGELOG.md", "The first release", "Our very first release");
     changing_nothing(&folder, "package --check").exits(0);
     add_field(&folder, "note");
     folder.contracts("package").exits(0).says("3.1.0");
+    assert!(folder.read("out/Cargo.toml").ends_with("\n[workspace]\n"));
     assert!(folder.read("out/CHANGELOG.md").contains("Our very first release"));
 }
 
@@ -277,7 +279,7 @@ fn mistakes_and_gaps_in_the_metadata_are_named() {
     folder.contracts("package").exits(2).says("contracts.toml:2:1").says("did you mean `license`?");
     folder.write("contracts.toml", "derives = ['ts_rs::TS']\n[package.dependencies]\nts-rs = '11'");
     assert_eq!(folder.contracts("package --out out --name a --publish ours").exits(0).stderr, "");
-    assert!(folder.read("out/Cargo.toml").ends_with("ts-rs = \"11\"\n"));
+    assert!(folder.read("out/Cargo.toml").contains("\nts-rs = \"11\"\n"));
     edit(&folder, "contracts.toml", "11", "12");
     folder.contracts("package --out out --name a --publish ours").exits(0).says("a major change");
 }
