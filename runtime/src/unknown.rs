@@ -15,6 +15,14 @@ use crate::{Map, Value};
 #[serde(transparent)]
 pub struct Unlisted<T = String>(pub(crate) T);
 
+impl<T> Unlisted<T> {
+    /// For a value that another generated enum holds.
+    #[doc(hidden)]
+    pub fn of_contract(value: T) -> Self {
+        Self(value)
+    }
+}
+
 impl<T> Deref for Unlisted<T> {
     type Target = T;
 

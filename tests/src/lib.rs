@@ -28,9 +28,6 @@ pub mod wire {
     event_contracts::include_contracts!("wire");
 }
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/messages.md")]
-mod messages_page {}
 
 /// Seeded random schemas.
 pub mod random {
@@ -64,11 +61,15 @@ pub fn probe<T: event_contracts::Contract>(json: &str) -> Result<String, event_c
     Ok(String::from_utf8(written).unwrap())
 }
 
-/// The Rust in the manual.
+/// The Rust in the manual. The suite follows the tutorial.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
     #[doc = include_str!("../../docs/types.md")]
     struct Types;
     #[doc = include_str!("../../docs/asyncapi.md")]
     struct AsyncApi;
+    #[doc = include_str!("../../docs/messages.md")]
+    struct Messages;
 }

@@ -230,7 +230,7 @@ macro_rules! __values {
             }
         }
 
-        $crate::__values!(@impls $name, text, as_str, serialize_str; $($variant = $wire;)* $(.. $other;)?);
+        $crate::__values!(@impls $name, String, text, as_str, serialize_str; $($variant = $wire;)* $(.. $other;)?);
     };
     ($name:ident: i64; $($variant:ident = $wire:literal;)* $(.. $other:ident;)?) => {
         impl $name {
@@ -243,9 +243,21 @@ macro_rules! __values {
             }
         }
 
-        $crate::__values!(@impls $name, integer, as_i64, serialize_i64; $($variant = $wire;)* $(.. $other;)?);
+        $crate::__values!(@impls $name, i64, integer, as_i64, serialize_i64; $($variant = $wire;)* $(.. $other;)?);
     };
-    (@impls $name:ident, $read:ident, $get:ident, $write:ident; $($variant:ident = $wire:literal;)* $(.. $other:ident;)?) => {
+    (@from $name:ident, $owned:ty; $closed:tt) => {};
+    (@from $name:ident, $owned:ty; [$($variant:ident = $wire:literal;)*] $other:ident) => {
+        impl From<$crate::Unlisted<$owned>> for $name {
+            #[inline]
+            fn from(value: $crate::Unlisted<$owned>) -> Self {
+                match value {
+                    $(_ if *value == $wire => Self::$variant,)*
+                    _ => Self::$other(value),
+                }
+            }
+        }
+    };
+    (@impls $name:ident, $owned:ty, $read:ident, $get:ident, $write:ident; $($variant:ident = $wire:literal;)* $(.. $other:ident;)?) => {
         impl $crate::generated::Decode for $name {
             fn decode(input: $crate::generated::Input<'_>) -> ::core::result::Result<Self, $crate::Error> {
                 #[allow(unreachable_patterns)]
@@ -256,6 +268,15 @@ macro_rules! __values {
                 }
             }
         }
+
+        impl $name {
+            /// The same value in another open enum, such as this one's twin in the next major version.
+            pub fn convert<__T: From<$crate::Unlisted<$owned>>>(&self) -> __T {
+                $crate::Unlisted::<$owned>::of_contract(self.$get().to_owned()).into()
+            }
+        }
+
+        $crate::__values!(@from $name, $owned; [$($variant = $wire;)*] $($other)?);
 
         impl $crate::generated::Check for $name {
             fn check(&self, rules: $crate::generated::Rules) -> ::core::result::Result<(), $crate::Error> {

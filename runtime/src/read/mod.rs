@@ -17,7 +17,6 @@ use std::collections::BTreeMap;
 
 use object::Targets;
 pub use object::{Entries, Extra, Field, Object};
-pub(crate) use stream::ARBITRARY_PRECISION;
 pub use stream::deserialize;
 pub use text::from_json;
 pub(crate) use text::read_json;
@@ -42,7 +41,11 @@ pub trait Slot {
 impl<T: Decode> Slot for Option<T> {
     #[inline]
     fn fill(&mut self, input: Input<'_>) -> Result<(), Error> {
-        *self = Some(T::decode(input)?);
+        // Not `?`, which a debug build would compile as two more functions for each type.
+        match T::decode(input) {
+            Ok(value) => *self = Some(value),
+            Err(error) => return Err(error),
+        }
         Ok(())
     }
 }

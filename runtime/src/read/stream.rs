@@ -11,7 +11,7 @@ use crate::rules::{Number, Rules, Subject};
 
 /// Whether another crate has turned on serde_json's `arbitrary_precision`, under which a number
 /// holds its text and travels through serde as an object with one private key.
-pub(crate) const ARBITRARY_PRECISION: bool = std::mem::needs_drop::<serde_json::Number>();
+const ARBITRARY_PRECISION: bool = std::mem::needs_drop::<serde_json::Number>();
 const NUMBER_KEY: &str = "$serde_json::private::Number";
 
 pub(super) fn read_with_serde_json(json: &[u8], rules: Rules, slot: &mut dyn Slot) -> Result<(), Error> {

@@ -94,7 +94,10 @@ impl<T: Decode> Decode for Box<T> {
 
 impl<T: Decode> Slot for Vec<T> {
     fn fill(&mut self, input: Input<'_>) -> Result<(), Error> {
-        self.push(T::decode(input)?);
+        match T::decode(input) {
+            Ok(item) => self.push(item),
+            Err(error) => return Err(error),
+        }
         Ok(())
     }
 }

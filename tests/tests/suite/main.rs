@@ -9,6 +9,8 @@ mod entrances;
 mod export;
 mod files;
 mod lint;
+#[cfg(unix)]
+mod manual;
 mod mistakes;
 mod naming;
 mod package;

@@ -103,14 +103,15 @@ impl Folder {
 
     /// Runs Cargo here, offline, with arguments that are separated by spaces.
     pub fn cargo(&self, arguments: &str) -> Ran {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.current_dir(self.path("")).args(arguments.split_whitespace());
-        cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("crates"));
-        Ran::of(cargo.envs([
-            ("CARGO_NET_OFFLINE", "true"),
-            ("CARGO_PROFILE_DEV_DEBUG", "false"),
-            ("CARGO_TERM_COLOR", "never"),
-        ]))
+        Ran::of(self.tool(env!("CARGO")).args(arguments.split_whitespace()))
+    }
+
+    /// A program to run here. Any Cargo that it starts is offline and uses the shared target folder.
+    pub fn tool(&self, program: &str) -> Command {
+        let mut tool = Command::new(program);
+        tool.current_dir(self.path("")).env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("crates"));
+        tool.envs([("CARGO_NET_OFFLINE", "true"), ("CARGO_PROFILE_DEV_DEBUG", "false"), ("CARGO_TERM_COLOR", "never")]);
+        tool
     }
 }
 

@@ -98,6 +98,8 @@ fn unlisted_values_are_readable_but_cannot_be_made_up() {
     assert_eq!([reason("other"), reason("<="), reason("A-")], [Reason::OtherValue, Reason::LtEq, Reason::AMinus]);
     assert!(matches!(reason("later"), Reason::Other(text) if *text == "later"));
     assert_eq!("damaged".parse(), Ok(Reason::Damaged));
+    assert_eq!(reason("worn").convert::<enums_v1::Grade>(), enums_v1::Grade::Worn);
+    assert_eq!(Reason::Damaged.convert::<enums_v1::Grade>().as_str(), "damaged");
     assert!("damagde".parse::<Reason>().is_err());
 
     let Some(tagged_v1::Step::Other(step)) = read::<TaggedV1>(r#"{"step":{"do":"scan","by":"a"}}"#).step else {

@@ -61,7 +61,7 @@ impl<'a> Reader<'a> {
         let major = version.as_text().and_then(|text| text.split('.').next());
         if !matches!(major, Some("2" | "3")) {
             let error = Diagnostic::error("only AsyncAPI 2.x and 3.x are read").at(version.span);
-            let convert = "convert it to 2.x with `npx @asyncapi/converter@0`, or move `topics` to `channels` by hand";
+            let convert = "convert it with the AsyncAPI CLI: `asyncapi convert OLD.yaml --output NEW.yaml`";
             self.library.report.push(if major == Some("1") { error.help(convert) } else { error });
             return Vec::new();
         }

@@ -1,10 +1,13 @@
 //! Checking a value against its contract before serde writes it.
 
+mod json;
+
 use std::cell::Cell;
 
+pub(crate) use json::append_json;
 use serde::Serialize;
 
-use crate::read::{self, ARBITRARY_PRECISION, Object, Tuple, money_parts};
+use crate::read::{self, Object, Tuple, money_parts};
 use crate::rules::{self, Number, Rule, Rules, Subject};
 use crate::{Date, Error, Map, Money, Timestamp, UnknownFields, Uuid, Value, timestamp};
 
@@ -46,28 +49,34 @@ impl Drop for Checked {
     }
 }
 
+/// Appends a value's JSON. It keeps the code that is compiled for each type down to one call.
+type Append<'a> = &'a dyn Fn(&mut Vec<u8>) -> Result<(), Error>;
+
 pub fn to_json<T: Check + Serialize>(value: &T) -> Result<Vec<u8>, Error> {
+    checked_json(value, &|json| append_json(json, value))
+}
+
+fn checked_json(value: &dyn Check, append: Append<'_>) -> Result<Vec<u8>, Error> {
     let _checked = Checked::open(value)?;
-    write_json(value)
+    written(append)
 }
 
 pub(crate) fn write_json<T: Serialize>(value: &T) -> Result<Vec<u8>, Error> {
-    let mut json = Vec::with_capacity(1024);
-    append_json(&mut json, value).map(|()| json)
+    written(&|json| append_json(json, value))
 }
 
-pub(crate) fn append_json<T: Serialize>(json: &mut Vec<u8>, value: &T) -> Result<(), Error> {
-    // Only serde_json can write the numbers of its `arbitrary_precision` feature.
-    if ARBITRARY_PRECISION {
-        return serde_json::to_writer(json, value).map_err(Error::syntax);
-    }
-    jiter::serde::write_to_vec(json, value).map_err(Error::syntax)
+fn written(append: Append<'_>) -> Result<Vec<u8>, Error> {
+    let mut json = Vec::with_capacity(1024);
+    append(&mut json).map(|()| json)
 }
 
 /// Checks the rules that look at an array or object as a whole, on its wire form.
-#[inline]
 pub fn check_whole<T: Serialize>(value: &T, rules: Rules) -> Result<(), Error> {
-    if rules::need_whole(rules) { check_written(&write_json(value)?, rules) } else { Ok(()) }
+    check_appended(&|json| append_json(json, value), rules)
+}
+
+fn check_appended(append: Append<'_>, rules: Rules) -> Result<(), Error> {
+    if rules::need_whole(rules) { check_written(&written(append)?, rules) } else { Ok(()) }
 }
 
 pub(crate) fn check_written(json: &[u8], rules: Rules) -> Result<(), Error> {
@@ -152,7 +161,6 @@ impl TupleChecker<'_> {
 macro_rules! scalars {
     ($($type:ty: |$value:ident| $subject:expr;)*) => {$(
         impl Check for $type {
-            #[inline]
             fn check(&self, rules: Rules) -> Result<(), Error> {
                 let $value = self;
                 if rules.is_empty() { Ok(()) } else { rules::check(rules, $subject) }
@@ -196,7 +204,7 @@ impl Check for Value {
         rules::check(rules, Subject::of(self))?;
         match (rules::each(rules), self) {
             ([], _) => Ok(()),
-            (each, Self::Array(items)) => check_items(&mut items.iter().map(|item| item as _), each),
+            (_, Self::Array(items)) => check_items(items.len(), &|at| &items[at], rules),
             (each, Self::Object(members)) => members.iter().try_for_each(|(key, value)| check_entry(key, value, each)),
             _ => Ok(()),
         }
@@ -236,8 +244,7 @@ impl<T: Check> Check for Box<T> {
 
 impl<T: Check + Serialize> Check for Vec<T> {
     fn check(&self, rules: Rules) -> Result<(), Error> {
-        check_items(&mut self.iter().map(|item| item as _), rules::each(rules))?;
-        rules::check(rules, Subject::Count(self.len()))?;
+        check_items(self.len(), &|at| &self[at], rules)?;
         check_whole(self, rules)
     }
 }
@@ -250,8 +257,10 @@ impl<T: Check + Serialize> Check for Map<T> {
     }
 }
 
-fn check_items(items: &mut dyn Iterator<Item = &dyn Check>, rules: Rules) -> Result<(), Error> {
-    items.enumerate().try_for_each(|(at, item)| item.check(rules).map_err(|error| error.under(at)))
+fn check_items<'a>(count: usize, item: &dyn Fn(usize) -> &'a dyn Check, rules: Rules) -> Result<(), Error> {
+    let each = rules::each(rules);
+    (0..count).try_for_each(|at| item(at).check(each).map_err(|error| error.under(at)))?;
+    rules::check(rules, Subject::Count(count))
 }
 
 fn check_entry(key: &str, value: &dyn Check, rules: Rules) -> Result<(), Error> {

@@ -1,0 +1,105 @@
+//! Follows the tutorial, and runs the commands that the other pages show.
+//!
+//! In the tutorial, a block belongs to the last path in the text before it. A `diff` block edits that
+//! file and any other block replaces it. In a `console` block, the lines after a command are parts of its output.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{Folder, Ran, repository};
+
+/// Each fenced block of a page, as the text before it, its language and its lines.
+fn blocks(page: &str) -> Vec<(String, String, String)> {
+    let text = fs::read_to_string(repository().join(page)).unwrap();
+    let pieces: Vec<_> = text.split("```").collect();
+    let block = |pair: &[&str]| pair[1].split_once('\n').map(|(language, body)| (pair[0].into(), language.into(), body.into()));
+    pieces.chunks_exact(2).filter_map(block).collect()
+}
+
+/// Runs a line in a shell that has `contracts`.
+fn shell(folder: &Folder, line: &str) -> Ran {
+    let mut shell = folder.tool("sh");
+    shell.arg("-c").arg(format!("contracts() {{ \"$CONTRACTS\" \"$@\"; }}; {line}"));
+    shell.env("CONTRACTS", folder.command().get_program()).env("EVENT_CONTRACTS", repository());
+    for role in ["AUTHOR", "COMMITTER"] {
+        shell.env(format!("GIT_{role}_NAME"), "test").env(format!("GIT_{role}_EMAIL"), "test@example.invalid");
+    }
+    Ran::of(shell.env("GIT_CONFIG_GLOBAL", "/dev/null").env_remove("GITHUB_BASE_REF"))
+}
+
+fn apply(diff: &str, mut text: String) -> String {
+    for change in format!("\n{diff}").split("\n-").skip(1) {
+        let (old, new) = change.split_once('\n').unwrap();
+        assert!(text.contains(old), "no `{old}` in\n{text}");
+        text = text.replace(old, &new.lines().map(|line| &line[1..]).collect::<Vec<_>>().join("\n"));
+    }
+    text
+}
+
+#[test]
+fn the_tutorial_runs_as_written() {
+    // With the repository's versions, the build needs no network.
+    let folder = Folder::with([("Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap())]);
+    for (before, language, body) in blocks("docs/tutorial.md") {
+        let path = || before.split('`').skip(1).step_by(2).filter(|code| Path::new(code).extension().is_some()).last().unwrap();
+        match language.as_str() {
+            "console" => {
+                for step in format!("\n{body}").split("\n$ ").skip(1) {
+                    let mut lines = step.lines();
+                    let ran = shell(&folder, lines.next().unwrap()).exits(0);
+                    lines.fold(ran, Ran::says);
+                }
+            }
+            "diff" => folder.write(path(), apply(&body, folder.read(path()))),
+            _ => folder.write(path(), body),
+        }
+    }
+    assert!(folder.read("shop-contracts/Cargo.toml").contains("version = \"0.2.0\""));
+}
+
+#[test]
+fn the_commands_and_settings_of_the_other_pages_work() {
+    let folder = Folder::with([("transfers.jsonl", ""), ("contracts.toml", "")]);
+    let start = "cp -R \"$EVENT_CONTRACTS/contracts\" . && git init -q -b main && git add . && git commit -qm start";
+    shell(&folder, start).exits(0);
+    let pages = fs::read_dir(repository().join("docs")).unwrap().map(|page| format!("docs/{}", page.unwrap().file_name().display()));
+    let mut commands = 0;
+    for page in pages.chain(["README.md".to_owned()]).filter(|page| page != "docs/tutorial.md") {
+        for (_, language, body) in blocks(&page) {
+            if language == "toml" && !body.contains("version =") && !body.contains("dependencies]") {
+                folder.write("contracts.toml", &body);
+                shell(&folder, "contracts lint").exits(0);
+            }
+            let starts = ["contracts ", "$ contracts ", "- run: contracts ", "cargo run -- "];
+            for arguments in body.lines().filter_map(|line| starts.iter().find_map(|start| line.trim().strip_prefix(start))) {
+                shell(&folder, &format!("contracts {arguments}")).exits(0);
+                commands += 1;
+            }
+        }
+        folder.write("contracts.toml", "");
+    }
+    assert!(commands >= 8, "only {commands} commands were found");
+}
+
+#[test]
+fn links_between_pages_lead_somewhere() {
+    let docs = fs::read_dir(repository().join("docs")).unwrap().map(|page| page.unwrap().path());
+    for page in docs.chain(["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].map(|page| repository().join(page))) {
+        let text = fs::read_to_string(&page).unwrap();
+        for target in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+            assert!(target.starts_with("http") || page.with_file_name(target).exists() || target.is_empty(), "{target} in {page:?}");
+        }
+    }
+}
+
+#[test]
+fn the_readme_shows_a_real_contract_and_its_real_code() {
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut command = Folder::with([("empty", "")]).command();
+    let generated = Ran::of(command.current_dir(repository()).arg("generate")).stdout;
+    let contract = fs::read_to_string(repository().join("contracts/events/transfers.transfer.failed.v1.json")).unwrap();
+    for (wanted, whole) in [("json", contract), ("rs", generated)] {
+        let (.., shown) = blocks("README.md").into_iter().find(|(_, language, _)| language == wanted).unwrap();
+        assert!(shown.lines().all(|line| words(&whole).contains(&words(line))), "{shown}");
+    }
+}
