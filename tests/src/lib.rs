@@ -28,7 +28,6 @@ pub mod wire {
     event_contracts::include_contracts!("wire");
 }
 
-
 /// Seeded random schemas.
 pub mod random {
     event_contracts::include_contracts!("random");

@@ -22,13 +22,15 @@ impl Version {
 
     /// `2`, `v2`, `2.1`, `2.1.3`, `2-1-3`, `v2_1` or `2.1.3-draft`.
     pub fn parse(text: &str) -> Option<Self> {
-        let text = text.strip_prefix(['v', 'V']).unwrap_or(text);
+        let bare = text.strip_prefix(['v', 'V']);
+        let (is_marked, text) = (bare.is_some(), bare.unwrap_or(text));
         let text = text
             .split_once(['-', '+'])
             .filter(|(release, _)| release.contains('.'))
             .map_or(text, |(release, _)| release);
         let numbers: Vec<u32> = text.split(['.', '-', '_']).map(|part| part.parse().ok()).collect::<Option<_>>()?;
-        (numbers.len() <= 3).then(|| Self {
+        // A date is not a version.
+        (numbers.len() <= 3 && (is_marked || numbers[0] < 1000)).then(|| Self {
             major: numbers[0],
             minor: numbers.get(1).copied(),
             patch: numbers.get(2).copied().unwrap_or(0),
@@ -114,7 +116,18 @@ impl Naming {
 
     /// Whether the name alone marks an event, even one that other files refer to.
     pub fn is_event(&self) -> bool {
-        const SHARED: [&str; 7] = ["shared", "common", "defs", "definitions", "fragment", "fragments", "types"];
+        const SHARED: [&str; 10] = [
+            "shared",
+            "common",
+            "defs",
+            "definitions",
+            "fragment",
+            "fragments",
+            "types",
+            "schemas",
+            "components",
+            "models",
+        ];
         matches!(&self.segments[..], [domain, _, ..] if !SHARED.contains(&domain.as_str())) && !self.versions.is_empty()
     }
 }
@@ -133,6 +146,8 @@ fn split_version(piece: &str) -> (&str, &str) {
     };
     piece.split_at(at)
 }
+
+pub const BY_PATH: &str = "the file's path";
 
 /// A version, and where it is stated.
 pub struct Statement {
@@ -237,6 +252,7 @@ mod tests {
             ("revision/create/1.1.0.yaml", "revision.create", "1.1"),
             ("revision/create/jsonschema/1-1-0", "revision.create", "1.1"),
             ("errors/error-404.json", "errors.error-404", ""),
+            ("orders/2031-01-15/placed.json", "orders.2031-01-15.placed", ""),
             ("net/ipv6.json", "net.ipv6", ""),
         ] {
             let naming = Naming::of_path(Path::new(path));

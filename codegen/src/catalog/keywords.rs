@@ -145,11 +145,14 @@ pub fn looks_like_schema(root: &Node) -> bool {
     let all_schemas = |node: &Node| node.children().next().is_some() && node.children().all(Node::is_object);
     let is_keyword = |member: &Member| holds(&member.key).is_some() || member.key.starts_with("x-");
     let has_type = root.get("type").is_some_and(|value| type_names(value).all(|name| TYPES.contains(&name)));
+    // A message may have a `type` and `properties` of its own.
+    let is_message = root.str_of("type").is_some() && !has_type && !root.members().iter().all(is_keyword);
     root.str_of("$schema").is_some_and(|uri| uri.contains("json-schema.org") || uri.contains("self-desc"))
         || root.has("x-event")
-        || ["properties", "allOf", "anyOf", "oneOf", "$defs", "definitions"]
-            .iter()
-            .any(|key| root.get(key).is_some_and(all_schemas))
+        || (!is_message
+            && ["properties", "allOf", "anyOf", "oneOf", "$defs", "definitions"]
+                .iter()
+                .any(|key| root.get(key).is_some_and(all_schemas)))
         || (has_type && ["properties", "required", "items"].iter().any(|key| root.has(key)))
         || ((has_type || root.has("$ref") || root.has("enum") || root.has("properties"))
             && root.members().iter().all(is_keyword))

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::identity::{Naming, Version};
+use super::identity::{BY_PATH, Naming, Statement, Version};
 use super::library::{Library, Schema, is_metaschema};
 use crate::source::Node;
 
@@ -21,6 +21,17 @@ pub struct Marker {
 }
 
 impl Marker {
+    /// Whether this is a bare `version` of something else, such as a cloud's envelope format, and no
+    /// mistake. Only a `const` that contradicts the file's own name is taken for one.
+    pub fn is_unrelated_to(&self, stated: &Statement) -> bool {
+        let Some((value, own)) = self.value.as_ref().and_then(|value| Some((value, Version::parse(value.as_text()?)?)))
+        else {
+            return false;
+        };
+        let is_mistake = stated.by == BY_PATH && own.major != 0 && value.key().is_some_and(|key| key == "const");
+        self.path.last().is_some_and(|key| plain(key) == "version") && own.major != stated.version.major && !is_mistake
+    }
+
     pub fn pointer(&self) -> String {
         self.path.iter().map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))).collect()
     }

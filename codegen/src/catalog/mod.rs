@@ -77,9 +77,10 @@ impl Entry {
         let holder = in_payload.filter(|payload| payload.has("x-event"));
         let mut stated = Stated::read(holder.as_ref().unwrap_or(declaration), &mut library.report);
         let naming = stated.naming.unwrap_or(naming);
-        let markers = payload.as_ref().map(|payload| Markers::find(library, payload, &naming)).unwrap_or_default();
-        let constant = markers.version.as_ref().and_then(|marker| marker.value.as_ref());
+        let mut markers = payload.as_ref().map(|payload| Markers::find(library, payload, &naming)).unwrap_or_default();
         stated.versions.extend(versions);
+        markers.version.take_if(|marker| stated.versions.first().is_some_and(|first| marker.is_unrelated_to(first)));
+        let constant = markers.version.as_ref().and_then(|marker| marker.value.as_ref());
         stated
             .versions
             .extend(constant.and_then(|node| Statement::read(node, "the version constant", &mut library.report)));
@@ -110,7 +111,7 @@ impl Entry {
 
     fn of_file(library: &mut Library, root: &Node, naming: &Naming) -> Self {
         let start = root.span.file.span(root.span.start..root.span.start + 1);
-        let versions = naming.versions.iter().map(|&version| Statement { version, span: start, by: "the file's path" });
+        let versions = naming.versions.iter().map(|&version| Statement { version, span: start, by: identity::BY_PATH });
         Self::new(library, root, Some(Schema::new(root.clone())), naming.clone(), versions.collect())
     }
 }

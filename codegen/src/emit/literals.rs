@@ -13,6 +13,8 @@ use crate::names::{EXTRA_FIELDS, UNKNOWN_FIELDS};
 
 /// A default that leads on to other defaults this often is taken to have no end.
 const MAX_DEPTH: usize = 16;
+/// How many structs one default may spell out, since defaults inside defaults multiply.
+const MAX_STRUCTS: usize = 200;
 
 /// The timestamps and dates that are certain to be valid, since generated code builds them unchecked.
 static MOMENT: LazyLock<Option<Regex>> = LazyLock::new(|| {
@@ -48,6 +50,9 @@ impl Scope<'_> {
     /// `None` if `value` is not of the type.
     pub(super) fn held_literal(&self, holder: DefId, ty: &Type, value: &Value, depth: usize) -> Option<TokenStream> {
         let is_boxed = self.boxes.needed(self.model, holder, ty);
+        if depth == 0 {
+            self.structs_spelt.set(0);
+        }
         self.literal(ty, value, is_boxed, depth)
     }
 
@@ -138,7 +143,8 @@ impl Scope<'_> {
                 Some(quote!(#path(#(#items),*)))
             }
             Body::Struct(object) => {
-                let members = value.as_object()?;
+                self.structs_spelt.update(|count| count + 1);
+                let members = value.as_object().filter(|_| self.structs_spelt.get() <= MAX_STRUCTS)?;
                 let field = |field: &Field| match members.get(&field.name) {
                     Some(value) if field.presence == Presence::Required => {
                         self.held_literal(id, &field.ty, value, depth)

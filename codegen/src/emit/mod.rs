@@ -14,6 +14,7 @@ mod structs;
 mod types;
 mod wrappers;
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 pub use format::{BANNER, format};
@@ -35,6 +36,8 @@ struct Scope<'a> {
     names: &'a Names,
     module: &'a [String],
     statics: &'a mut Statics,
+    /// In the default that is being written.
+    structs_spelt: Cell<usize>,
 }
 
 /// `schemas` has the text of each contract's schema, in the model's order.
@@ -47,7 +50,15 @@ pub fn emit(model: &Model, names: &Names, settings: &Settings, schemas: &[String
     let mut top = Module::default();
     for &id in &names.order {
         let module = &names.types[&id].module;
-        let mut scope = Scope { settings, boxes, model, names, module, statics: statics.entry(module).or_default() };
+        let mut scope = Scope {
+            settings,
+            boxes,
+            model,
+            names,
+            module,
+            statics: statics.entry(module).or_default(),
+            structs_spelt: Cell::new(0),
+        };
         top.at(module).items.extend(scope.definition(id));
         if let Some((contract, schema)) = contracts.get(&id) {
             top.at(module).items.extend(scope.contract_impl(contract, schema));
@@ -63,8 +74,18 @@ pub fn emit(model: &Model, names: &Names, settings: &Settings, schemas: &[String
         top.at(module).items.extend(statics.into_tokens());
     }
     if names.layout == Layout::Tree {
-        top.items
-            .extend(Scope { settings, boxes, model, names, module: &[], statics: &mut Statics::default() }.event());
+        top.items.extend(
+            Scope {
+                settings,
+                boxes,
+                model,
+                names,
+                module: &[],
+                statics: &mut Statics::default(),
+                structs_spelt: Cell::new(0),
+            }
+            .event(),
+        );
     }
     top
 }

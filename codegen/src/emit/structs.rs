@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
+use syn::ext::IdentExt;
 
 use super::types::{adapter, debug_impl, derives, is_sensitive, serde_attribute, shown};
 use super::{Scope, docs, ident, rules};
@@ -98,7 +99,7 @@ impl Scope<'_> {
     fn default_accessor(&self, holder: DefId, field: &Field, member: &Ident) -> Option<TokenStream> {
         let default = field.notes.default.as_ref().filter(|_| field.presence == Presence::Optional)?;
         let (value, ty) = (self.held_literal(holder, &field.ty, default, 0)?, self.held_type(holder, &field.ty));
-        let name = format_ident!("{member}_or_default");
+        let name = format_ident!("{}_or_default", member.unraw().to_string().trim_end_matches('_'));
         let docs =
             docs::markdown(&format!("{}, or the contract's default where it is absent.", docs::code(&field.name)));
         let (signature, body) = match (&field.ty.kind, default.as_str()) {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::model::{Body, Format, Kind, Model, Presence, Struct, Union, Variant};
+use crate::model::{Body, Field, Format, Kind, Model, Presence, Struct, Union, Variant};
 
 pub fn of_value(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
@@ -10,36 +10,39 @@ pub fn of_value(value: &Value) -> String {
 
 /// By tag, else by the definition that the branch refers to, else by what the variant holds.
 pub fn of_variants(model: &Model, union: &Union) -> Vec<String> {
-    let objects: Vec<_> = union.variants.iter().filter_map(|variant| model.as_struct(&variant.ty)).collect();
+    let common = union.common.as_ref().and_then(|common| model.as_struct(common));
     let label = |variant: &Variant| {
         if let Some(tag) = variant.tags.first() {
             return of_value(tag);
         }
-        let sole_of_branch = union.variants.iter().filter(|other| other.branches == variant.branches).count() == 1;
-        let reference = variant.branches.last().filter(|_| sole_of_branch).and_then(|branch| branch.str_of("$ref"));
-        let referred = reference
-            .and_then(|text| text.rsplit('/').next()?.split('.').next())
-            .filter(|name| name.contains(char::is_alphabetic));
-        let by_fields = model
-            .as_struct(&variant.ty)
-            .filter(|_| objects.len() > 1)
-            .and_then(|object| telling_fields(object, &objects));
-        referred.map(str::to_owned).or(by_fields).unwrap_or_else(|| of_kind(model, &variant.ty.kind))
+        let is_sole_of_branch = union.variants.iter().filter(|other| other.branches == variant.branches).count() == 1;
+        let branch = variant.branches.last().filter(|_| is_sole_of_branch);
+        let by_fields = || telling_fields(model.as_struct(&variant.ty).filter(|_| branch.is_some())?, common);
+        branch
+            .and_then(|branch| referred(branch.str_of("$ref")?))
+            .or_else(by_fields)
+            .unwrap_or_else(|| of_kind(model, &variant.ty.kind))
     };
     union.variants.iter().map(label).collect()
 }
 
-/// The fields that best tell an object from the others.
-fn telling_fields(object: &Struct, all: &[&Struct]) -> Option<String> {
-    let is_required =
-        |object: &Struct, name: &str| object.field(name).is_some_and(|field| field.presence == Presence::Required);
-    let names = || object.fields.iter().map(|field| field.name.as_str());
-    let required: Vec<_> = names()
-        .filter(|name| is_required(object, name) && !all.iter().all(|other| is_required(other, name)))
-        .take(2)
-        .collect();
-    let own = names().find(|name| !all.iter().all(|other| other.field(name).is_some()));
-    Some(required.join(" ")).filter(|words| !words.is_empty()).or(own.or(names().next()).map(str::to_owned))
+/// A definition's key without its Java package, or a file's name without its extensions.
+fn referred(reference: &str) -> Option<String> {
+    let last = reference.trim_end_matches('#').rsplit('/').next()?;
+    let name = if reference.contains("#/") { last.rsplit('.').next() } else { last.split('.').next() };
+    name.filter(|name| name.contains(char::is_alphabetic)).map(str::to_owned)
+}
+
+/// The first fields that an object requires beyond the common ones. Its siblings have no say, so none can rename it.
+fn telling_fields(object: &Struct, common: Option<&Struct>) -> Option<String> {
+    let in_common = |field: &Field| common.and_then(|common| common.field(&field.name));
+    let required = object.fields.iter().filter(|field| {
+        field.presence == Presence::Required
+            && in_common(field).is_none_or(|shared| shared.presence != Presence::Required)
+    });
+    let words: Vec<_> = required.take(3).map(|field| field.name.as_str()).collect();
+    let first_own = || object.fields.iter().find(|field| in_common(field).is_none()).map(|field| field.name.clone());
+    Some(words.join(" ")).filter(|words| !words.is_empty()).or_else(first_own)
 }
 
 fn of_kind(model: &Model, kind: &Kind) -> String {

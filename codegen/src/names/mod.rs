@@ -163,11 +163,16 @@ impl Names {
         };
         let unnamed = self.order.iter().filter(|id| !self.types.contains_key(id));
         let mut wanted: Vec<_> = unnamed.map(|&id| (id, places.of(&model[id].origin, &shared))).collect();
-        // A definition's own key goes before a path that happens to spell the same.
-        wanted.sort_by_key(|(_, (_, is_definition))| !is_definition);
+        // A definition's own key goes before a path that happens to spell the same, and then the earlier
+        // in the file, since additions tend to come last.
+        wanted.sort_by_key(|(id, (_, is_definition))| (!is_definition, model[*id].origin.node.span.start));
         let mut late = Vec::new();
         for (id, (name, _)) in wanted {
             if taken.insert(name.clone()) {
+                let init = Name { name: format!("{}Init", name.name), ..name.clone() };
+                if matches!(model[id].body, Body::Struct(_)) && taken.insert(init.clone()) {
+                    self.inits.insert(id, init.name);
+                }
                 self.types.insert(id, name);
             } else {
                 late.push((id, name));

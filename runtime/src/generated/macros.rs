@@ -189,8 +189,8 @@ macro_rules! __union {
             impl $crate::generated::Check for $name {
                 fn check(&self, _: $crate::generated::Rules) -> ::core::result::Result<(), $crate::Error> {
                     enum __Index { $($variant),* }
-                    match self {
-                        $(Self::$variant(value) => {
+                    match *self {
+                        $(Self::$variant(ref value) => {
                             let rules = UNION.variants[__Index::$variant as usize].rules;
                             $crate::generated::Check::check($crate::__via!($($via)?; *value), rules)
                         })*

@@ -143,7 +143,9 @@ impl Union {
         place: Place<'_>,
         read: ReadVariant<'_>,
     ) -> Result<(), Error> {
-        self.read_best_fit(object, place, read).map_err(|_| Error::missing(tag))
+        let is_vague = |error: &Error| matches!(error.rule(), "required" | "anyOf");
+        self.read_best_fit(object, place, read)
+            .map_err(|error| if is_vague(&error) { Error::missing(tag) } else { error })
     }
 
     fn read_best_fit(&'static self, value: &Value, place: Place<'_>, read: ReadVariant<'_>) -> Result<(), Error> {

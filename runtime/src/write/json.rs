@@ -57,8 +57,16 @@ impl<'a> Writer<'a> {
 
     /// Writes a scalar, or its text where a key is due.
     #[inline]
-    fn scalar<T: Display>(&mut self, value: T, write: impl FnOnce(&mut JsonWriter<'a>, T) -> Result<(), TryReserveError>) -> Written {
-        if self.next == Next::Key { self.key(&value.to_string()) } else { write(&mut self.json, value).map_err(too_large) }
+    fn scalar<T: Display>(
+        &mut self,
+        value: T,
+        write: impl FnOnce(&mut JsonWriter<'a>, T) -> Result<(), TryReserveError>,
+    ) -> Written {
+        if self.next == Next::Key {
+            self.key(&value.to_string())
+        } else {
+            write(&mut self.json, value).map_err(too_large)
+        }
     }
 
     /// Opens an array or an object, inside an object of one key if it is an enum's variant.
@@ -164,7 +172,13 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
         value.serialize(self)
     }
 
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: &'static str, _: u32, variant: &'static str, value: &T) -> Written {
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        value: &T,
+    ) -> Written {
         self.collect_map([(variant, value)])
     }
 
@@ -180,7 +194,13 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
         self.open(false, None)
     }
 
-    fn serialize_tuple_variant(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Result<Open<'w, 'a>, Error> {
+    fn serialize_tuple_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Open<'w, 'a>, Error> {
         self.open(false, Some(variant))
     }
 
@@ -196,7 +216,13 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
         Ok(Open { writer: self, is_object: true, is_variant: false })
     }
 
-    fn serialize_struct_variant(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Result<Open<'w, 'a>, Error> {
+    fn serialize_struct_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Open<'w, 'a>, Error> {
         self.open(true, Some(variant))
     }
 }

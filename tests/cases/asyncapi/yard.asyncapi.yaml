@@ -1,6 +1,7 @@
 asyncapi: 3.1.0
 info: { title: Yard, version: 9.0.0 }
 channels:
+  planned: { description: It has no messages yet. }
   gate:
     address: yard.{gate}.events
     messages:

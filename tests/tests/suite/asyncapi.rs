@@ -116,3 +116,42 @@ channels:
     );
     Folder::with([("a.yaml", "asyncapi: 1.2.0\ntopics: {}")]).contracts("list a.yaml").exits(2).says("convert");
 }
+
+#[test]
+fn copies_of_a_message_are_one_contract_and_look_alikes_are_not() {
+    let document = |channels: &str| {
+        format!(
+            "asyncapi: 3.0.0\nchannels: {{{channels}}}\ncomponents: {{schemas: {{P: {{required: [b, a], properties: {{}}}}}}}}"
+        )
+    };
+    let channel =
+        |name: &str, payload: &str| format!("{name}: {{address: {name}, messages: {{event: {{payload: {payload}}}}}}}");
+    let (inline, shared) =
+        ("{required: [a, b], properties: {}, description: Own words.}", "{$ref: '#/components/schemas/P'}");
+    let ids = |folder: Folder| {
+        folder
+            .contracts("list")
+            .exits(0)
+            .stdout
+            .lines()
+            .map(|line| line.split(' ').next().unwrap().to_owned())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        ids(Folder::with([
+            ("contracts/a.yaml", document(&channel("made", inline))),
+            ("contracts/b.yaml", document(&channel("made", shared)))
+        ])),
+        ["event.v1"]
+    );
+    let two = [channel("made", shared), channel("lost", shared)].join(", ");
+    assert_eq!(ids(Folder::with([("contracts/a.yaml", document(&two))])), ["event.v1", "lost-event.v1"]);
+    let two = "c: {messages: {Made: {payload: {$ref: shop.item.v1.json}}, Lost: {payload: {$ref: shop.item.v1.json}}}}";
+    assert_eq!(
+        ids(Folder::with([
+            ("contracts/a.yaml", document(two)),
+            ("contracts/shop.item.v1.json", r#"{"type": "object"}"#.into())
+        ])),
+        ["lost.v1", "shop.item.v1"]
+    );
+}

@@ -98,6 +98,20 @@ fn input_past_a_limit_is_refused() {
     }
 }
 
+#[test]
+fn defaults_inside_defaults_do_not_multiply() {
+    let level = |n: usize| {
+        let inner = serde_json::json!({"$ref": format!("#/$defs/d{}", n + 1), "default": {}});
+        (
+            format!("d{n}"),
+            serde_json::json!({"required": ["a", "b", "c"], "properties": {"a": inner, "b": inner, "c": inner}}),
+        )
+    };
+    let levels: serde_json::Value = (0..15).map(level).chain([("d15".into(), true.into())]).collect();
+    let schema = serde_json::json!({"$ref": "#/$defs/d0", "$defs": levels});
+    assert!(generated("a.json", schema.to_string()).exits(0).stdout.len() < 1_000_000);
+}
+
 #[cfg(unix)]
 #[test]
 fn links_are_followed_once_and_a_loop_is_refused() {

@@ -22,6 +22,8 @@ fn a_folder_gives_its_events_and_passes_over_the_rest() {
         ("contracts/events/page/create/1.9.0.yaml", OBJECT),
         ("contracts/events/Refunded.json", r#"{"properties": {"eventVersion": {"const": 3}}}"#),
         ("contracts/events/z.json", r#"{"x-event": {"name": "Billing.InvoiceSent", "version": "2.1"}}"#),
+        ("contracts/events/examples/tracked.json", r#"{"type": "track", "event": "Sold", "properties": {"item": {}}}"#),
+        ("contracts/events/Stopped-v1.json", r#"{"properties": {"version": {"enum": ["0"]}}}"#),
         ("contracts/shared/place.json", OBJECT),
         ("contracts/README.md", "{"),
     ]);
@@ -32,6 +34,7 @@ fn a_folder_gives_its_events_and_passes_over_the_rest() {
             "orders.order-placed.v2 2.0 orders::OrderPlacedV2",
             "page.create.v1 1.10 page::CreateV1",
             "refunded.v3 3.0 RefundedV3",
+            "stopped.v1 1.0 StoppedV1",
         ]
     );
     assert_eq!(listed(&folder, "--select page.* --select refunded").len(), 2);
@@ -76,6 +79,8 @@ fn adding_to_a_contract_renames_nothing() {
     };
     let before = declarations();
     schema["title"] = "Another title".into();
+    schema["properties"]["howPostDetail"] = json!({"enum": ["z"]});
+    schema["properties"]["howPostDetailPost"] = json!({"enum": ["z"]});
     schema["properties"]["state_"] = json!({"enum": ["idle"]});
     schema["properties"]["state"]["enum"] = json!(["new", "on", "off", "ON"]);
     schema["properties"]["how"]["oneOf"] = json!([variant("drone"), variant("post")]);

@@ -117,7 +117,7 @@ fn only_a_cycle_is_boxed() {
 
 #[test]
 fn errors_and_debug_output_hide_values() {
-    let json = r#"{"user":"ada","pin":"hush","keys":["hush"],"card":{"number":"hush"},"proof":"hush","pair":[1,"hush"],"token":"hush","later":"hush"}"#;
+    let json = r#"{"user":"ada","pin":"hush","keys":["hush"],"card":{"number":"hush"},"proof":"hush","pair":[1,"hush"],"token":"hush","hint":"hush","login":{"word":"hush","later":1},"later":"hush"}"#;
     let value: SecretsV1 = read(json);
     let shown = format!("{value:?} {:#?}", value.card);
     assert!(shown.contains("ada") && shown.contains("<redacted>") && !shown.contains("hush"), "{shown}");

@@ -1,8 +1,8 @@
 //! One AsyncAPI message as a contract.
 
+use super::copies::are_copies;
 use super::{Reader, traits};
 use crate::catalog::identity::{Stated, Statement};
-use crate::catalog::render::{self, Reading};
 use crate::catalog::{Entry, Naming, Schema, folder};
 use crate::diagnostic::Diagnostic;
 use crate::source::Node;
@@ -48,7 +48,7 @@ impl Reader<'_> {
 
         let file = payload.as_ref().and_then(|payload| self.schema_file(payload));
         let stated = Stated::read(&message, &mut self.library.report);
-        let at = match file.as_ref().and_then(|file| self.by_payload.get(file)).copied() {
+        let at = match file.as_ref().and_then(|file| self.claim(file, &names[0])) {
             // The message may rename its file's contract, but does not make a second one.
             Some(at)
                 if stated.naming.as_ref().is_some_and(|naming| naming.segments != self.entries[at].naming.segments) =>
@@ -59,7 +59,7 @@ impl Reader<'_> {
                 at
             }
             Some(at) => at,
-            None => self.add(&message, file.map(Schema::new).or(payload), &names),
+            None => self.add(&message, [file.map(Schema::new).or(payload), headers.clone()], &names),
         };
         let (entry, examples) = (&mut self.entries[at], message.items_of("examples").iter());
         entry.headers = entry.headers.take().or(headers);
@@ -71,8 +71,14 @@ impl Reader<'_> {
         Some(at)
     }
 
+    /// The entry of a schema file, for the first message whose payload it is and for that message's copies.
+    fn claim(&mut self, file: &Node, name: &str) -> Option<usize> {
+        let (at, claimant) = self.by_payload.get_mut(file)?;
+        (claimant.get_or_insert_with(|| name.to_owned()) == name).then_some(*at)
+    }
+
     /// Adds an entry under the first of `names` that no other message of the document has.
-    fn add(&mut self, message: &Node, payload: Option<Schema>, names: &[String]) -> usize {
+    fn add(&mut self, message: &Node, [payload, headers]: [Option<Schema>; 2], names: &[String]) -> usize {
         let mut candidates =
             names.iter().map(|name| Naming::of_name(name)).filter(|naming| !naming.segments.is_empty()).peekable();
         loop {
@@ -81,14 +87,17 @@ impl Reader<'_> {
             let entry = Entry::new(self.library, message, payload.clone(), naming, versions);
             let mut same_version = self.by_id.get(&entry.id).into_iter().flatten().copied();
             if let Some(at) = same_version.find(|&at| self.entries[at].version.order() == entry.version.order()) {
-                // Each service's document may have its own copy of a message.
-                let mut wire_form = |payload: &Option<Schema>| {
-                    payload.as_ref().map(|p| render::whole(self.library, p, Reading::AsWritten).to_value())
-                };
-                if wire_form(&self.entries[at].payload) == wire_form(&entry.payload) {
+                // Each service's document may have its own copy. Within one, only a stated name makes a copy.
+                let known = &self.entries[at];
+                let is_neighbour = known.declaration.span.file == message.span.file;
+                let same_headers = known.headers.is_none()
+                    || headers.is_none()
+                    || are_copies(self.library, known.headers.as_ref(), headers.as_ref());
+                let is_copy = !is_neighbour || (same_headers && (message.has("name") || message.has("x-event")));
+                if is_copy && are_copies(self.library, known.payload.as_ref(), entry.payload.as_ref()) {
                     return at;
                 }
-                if self.entries[at].declaration.span.file == message.span.file && candidates.peek().is_some() {
+                if is_neighbour && candidates.peek().is_some() {
                     continue;
                 }
             }
@@ -127,8 +136,11 @@ impl Reader<'_> {
             .filter(|payload| payload.node.has("$ref"))
             .and_then(|payload| self.library.dereference(&payload.node));
         let stated = ["name", "messageId"].into_iter().filter_map(|key| message.get(key)?.as_text().map(str::to_owned));
-        let mut names: Vec<_> = stated.chain(key).chain(definition.and_then(|node| own_key(self, &node))).collect();
-        names.push(fallback.replace('.', "-"));
+        let mut names: Vec<_> = stated.chain(key).collect();
+        if names.is_empty() {
+            names.extend(definition.and_then(|node| own_key(self, &node)));
+            names.push(fallback.replace('.', "-"));
+        }
         let fields = payload.map_or(&[][..], |payload| payload.node.members_of("properties"));
         let fields: Vec<_> =
             fields.iter().take(3).map(|field| field.value.str_of("const").unwrap_or(&field.key)).collect();
@@ -147,7 +159,7 @@ impl Reader<'_> {
             keys.into_iter().filter_map(|(key, by)| Statement::read(message.get(key)?, by, &mut self.library.report));
         let mut versions: Vec<_> = stated.collect();
         let span = message.get("name").unwrap_or(message).span;
-        versions.extend(naming.versions.iter().map(|&version| Statement { version, span, by: "the message's name" }));
+        versions.extend(naming.versions.last().map(|&version| Statement { version, span, by: "the message's name" }));
         if let Some(file) = payload.filter(|payload| {
             versions.is_empty() && payload.node.parent().is_none() && message.at("/x-event/version").is_none()
         }) {

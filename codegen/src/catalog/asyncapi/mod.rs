@@ -1,5 +1,6 @@
 //! The messages and channels of an AsyncAPI 2.x or 3.x document.
 
+mod copies;
 mod message;
 mod traits;
 
@@ -41,7 +42,8 @@ pub struct Reader<'a> {
     library: &'a mut Library,
     /// Those of the schema files, then those of the messages.
     pub entries: Vec<Entry>,
-    by_payload: HashMap<Node, usize>,
+    /// The entry of each schema file, and the name of the message that has claimed it.
+    by_payload: HashMap<Node, (usize, Option<String>)>,
     by_id: HashMap<String, Vec<usize>>,
     /// The entry of each message that was read, unless it has none.
     messages: HashMap<Node, Option<usize>>,
@@ -50,7 +52,8 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(library: &'a mut Library, entries: Vec<Entry>) -> Self {
-        let by_payload = entries.iter().enumerate().map(|(at, entry)| (entry.declaration.clone(), at)).collect();
+        let by_payload =
+            entries.iter().enumerate().map(|(at, entry)| (entry.declaration.clone(), (at, None))).collect();
         let mut by_id: HashMap<_, Vec<_>> = HashMap::new();
         entries.iter().enumerate().for_each(|(at, entry)| by_id.entry(entry.id.clone()).or_default().push(at));
         Self { library, entries, by_payload, by_id, messages: HashMap::new(), is_v2: false }

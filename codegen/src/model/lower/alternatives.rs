@@ -1,10 +1,10 @@
 //! Splitting a conjunction at its unions, so that each variant has the constraints that all share.
 
 use super::Lowering;
-use super::conjunction::{Conjunction, Fate, Part, UNIONS, has_any};
+use super::conjunction::{Conjunction, Fate, UNIONS};
 use crate::catalog::library::{circular, is_metaschema};
 use crate::catalog::{Schema, keywords};
-use crate::source::{Json, MAX_NESTING, Node};
+use crate::source::{MAX_NESTING, Node};
 
 /// Unions side by side are multiplied out up to this many variants. Past it, the later ones become rules.
 const MAX_PRODUCT: usize = 16;
@@ -22,12 +22,6 @@ pub fn required_sets(branches: &[Node]) -> Option<Vec<Vec<String>>> {
     (!branches.is_empty() && branches.iter().all(only_requires)).then(|| branches.iter().map(keys).collect())
 }
 
-/// The tag's key, in AsyncAPI's spelling or OpenAPI's.
-pub fn discriminator(schema: &Node) -> Option<&str> {
-    let discriminator = schema.get("discriminator")?;
-    discriminator.as_str().or(discriminator.str_of("propertyName"))
-}
-
 impl Lowering<'_> {
     /// Conjunctions without unions. A value that satisfies `all` satisfies at least one of them.
     pub(super) fn alternatives(&mut self, all: &Conjunction) -> Vec<Conjunction> {
@@ -35,9 +29,9 @@ impl Lowering<'_> {
         let mut all = all.clone();
         self.settle_side_by_side(&mut all, 0);
         match self.heirs(&all) {
-            Some((parent, heirs)) => {
-                heirs.iter().for_each(|heir| self.choose(all.clone(), &parent, heir, false, &mut found))
-            }
+            Some((parent, heirs)) => heirs
+                .iter()
+                .for_each(|heir| self.choose(all.clone(), &parent.schema, heir, parent.admits_null, &mut found)),
             None => self.split(all, &mut found),
         }
         found
@@ -125,75 +119,6 @@ impl Lowering<'_> {
         }
         self.settle_side_by_side(&mut all, first);
         self.split(all, found);
-    }
-
-    /// A schema that gives a discriminated variant its tag, unless it states one itself.
-    fn implied_tag(&mut self, all: &Conjunction, owner: &Schema, branch: &Schema) -> Option<Node> {
-        let key = discriminator(&owner.node)?;
-        let mut declared = all
-            .parts
-            .iter()
-            .filter(|part| part.schema.node != owner.node)
-            .filter_map(|part| part.schema.node.get("properties")?.get(key));
-        let states_one = |node: Node| node.has("const") || node.items_of("enum").len() == 1;
-        if declared.any(|node| self.library.dereference(node).is_some_and(states_one)) {
-            return None;
-        }
-        let named =
-            if branch.node.has("$ref") { self.library.follow(branch, "$ref")?.node } else { branch.node.clone() };
-        let name = named.key();
-        let mapping = owner.node.at("/discriminator/mapping").map_or(&[][..], Node::members);
-        let mut leads_here = |place: &Node, text: &str| {
-            Some(text) == name.as_deref() || self.library.locate(place, text).is_ok_and(|found| found == named)
-        };
-        let mapped =
-            mapping.iter().filter(|entry| entry.value.as_str().is_some_and(|text| leads_here(&entry.value, text)));
-        let mapped: Vec<_> = mapped.map(|entry| entry.key.clone()).collect();
-        let span = branch.node.span;
-        let mut tags: Vec<_> = (if mapped.is_empty() { vec![name?] } else { mapped })
-            .into_iter()
-            .map(|tag| Node::string(span, tag))
-            .collect();
-        let values =
-            if tags.len() == 1 { ("const", tags.remove(0)) } else { ("enum", Node::new(span, Json::Array(tags))) };
-        let required = Node::new(span, Json::Array(vec![Node::string(span, key)]));
-        let schema = Node::object(
-            span,
-            [("properties", Node::object(span, [(key, Node::object(span, [values]))])), ("required", required)],
-        );
-        Some(self.tag_schemas.entry((branch.node.clone(), key.to_owned())).or_insert(schema).clone())
-    }
-
-    /// For a schema with a `discriminator` and no union: itself, and its neighbours that take it in by `allOf`.
-    fn heirs(&mut self, all: &Conjunction) -> Option<(Schema, Vec<Schema>)> {
-        let only_adds_null = |part: &&Part| {
-            let mut constraints = part.schema.node.members().iter().filter(|member| keywords::constrains(&member.key));
-            part.unions == [Fate::Settled; 2] && constraints.all(|member| UNIONS.contains(&&*member.key))
-        };
-        let [parent] = all.parts.iter().filter(|part| !only_adds_null(part)).collect::<Vec<_>>()[..] else {
-            return None;
-        };
-        let parent = parent.schema.clone();
-        if discriminator(&parent.node).is_none() || has_any(&parent.node, &UNIONS) {
-            return None;
-        }
-        let neighbours = parent.node.parent()?;
-        let mut family = vec![parent.node.clone()];
-        let mut next = 0;
-        while let Some(ancestor) = family.get(next).cloned() {
-            for neighbour in neighbours.children() {
-                let mut references =
-                    neighbour.items_of("allOf").iter().filter_map(|part| Some((part, part.str_of("$ref")?)));
-                if references.any(|(part, text)| self.library.locate(part, text).is_ok_and(|target| target == ancestor))
-                    && !family.contains(neighbour)
-                {
-                    family.push(neighbour.clone());
-                }
-            }
-            next += 1;
-        }
-        let heirs: Vec<_> = family[1..].iter().map(|heir| parent.to(heir)).collect();
-        (!heirs.is_empty()).then_some((parent, heirs))
     }
 }
 

@@ -7,6 +7,7 @@ mod alternatives;
 mod array;
 mod conjunction;
 mod custom;
+mod discriminator;
 mod object;
 mod residual;
 mod rules;

@@ -1,11 +1,12 @@
 //! One type for all that a conjunction's alternatives allow: a union only where it takes several.
 
 use super::Lowering;
-use super::alternatives::discriminator;
 use super::conjunction::{Conjunction, Fate, UNIONS, has_any};
+use super::discriminator::discriminator;
 use super::values::{Allowed, Listed};
 use crate::catalog::{Schema, keywords};
 use crate::model::{Body, JsonType, Kind, Notes, Origin, Rule, Type, Union, Variant};
+use crate::source::Node;
 
 /// The variants found so far.
 #[derive(Default)]
@@ -125,6 +126,16 @@ impl Lowering<'_> {
         all: &Conjunction,
         origin: impl Fn() -> Origin,
     ) -> Type {
+        // A free-form variant may come to hold the sensitive fields of another.
+        let hides_something = variants.iter().any(|variant| {
+            let parts = variant.ty.named().map_or(&[][..], |id| &self.model[id].origin.parts);
+            variant.ty.sensitive || parts.iter().chain(&variant.branches).any(marks_something_sensitive)
+        });
+        let is_free_form = |ty: &Type| ty.innermost().kind == Kind::Any;
+        variants
+            .iter_mut()
+            .filter(|variant| is_free_form(&variant.ty))
+            .for_each(|variant| variant.ty.sensitive |= hides_something);
         // A variant that takes anything leaves nothing for the others to say.
         if variants.iter().any(|variant| variant.ty.kind == Kind::Any && variant.ty.rules.is_empty()) {
             let sensitive = variants.iter().any(|variant| variant.ty.sensitive);
@@ -156,9 +167,12 @@ impl Lowering<'_> {
 
     /// A `oneOf` of one tagged object is a union already, so that adding a second changes no type.
     fn is_sole_tagged_variant(&mut self, variant: &Variant, all: &Conjunction) -> bool {
-        let lists_one = all.nodes().any(|node| UNIONS.iter().any(|keyword| node.items_of(keyword).len() == 1));
+        let lists_one = all.nodes().any(|node| {
+            (discriminator(node).is_some() && !variant.branches.is_empty())
+                || UNIONS.iter().any(|keyword| node.items_of(keyword).len() == 1)
+        });
         let parts = variant.ty.named().filter(|_| lists_one).map_or(&[][..], |id| &self.model[id].origin.parts);
-        let is_tag = |part: &crate::source::Node, key: &str| {
+        let is_tag = |part: &Node, key: &str| {
             part.get("properties")
                 .and_then(|fields| fields.get(key))
                 .is_some_and(|field| field.has("const") || field.items_of("enum").len() == 1)
@@ -181,6 +195,11 @@ impl Lowering<'_> {
         self.model[ty.named()?].origin.role = "common";
         Some(ty)
     }
+}
+
+fn marks_something_sensitive(schema: &Node) -> bool {
+    super::conjunction::notes(schema, std::slice::from_ref(schema)).sensitive
+        || schema.children().any(marks_something_sensitive)
 }
 
 /// What the chosen branch says of itself.
