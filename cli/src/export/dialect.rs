@@ -104,18 +104,26 @@ impl Dialect<'_> {
         let (respelled, make) = (self.respell(branch, None), self.make);
         let name = |schema: &Node| schema.str_of("$ref").and_then(|text| text.rsplit('/').next()).map(str::to_owned);
         let tags = self.tags.get(&branch.span).copied().unwrap_or_default();
-        let tags: Vec<_> = tags.iter().filter_map(Value::as_str).collect();
+        let tags: Vec<_> = tags.iter().filter_map(|tag| Some(Node::new(branch.span, scalar(tag)?))).collect();
         let keeps_its_name = union.at("/discriminator/mapping").is_none() && name(branch) == name(&respelled);
         let Some(key) = tag_key(union).filter(|_| !keeps_its_name && !tags.is_empty()) else { return Some(respelled) };
-        let values = match tags[..] {
-            [tag] => ("const", make.text(tag)),
-            _ => ("enum", make.list(tags.iter().map(|&tag| make.text(tag)))),
+        let values = match &tags[..] {
+            [tag] => ("const", Some(tag.clone())),
+            _ => ("enum", make.list(tags.into_iter().map(Some))),
         };
         make.object([
             ("allOf", make.list([Some(respelled)])),
             ("properties", make.object([(key, make.object([values]))])),
             ("required", make.list([make.text(key)])),
         ])
+    }
+}
+
+fn scalar(value: &Value) -> Option<Json> {
+    match value {
+        Value::Bool(value) => Some(Json::Bool(*value)),
+        Value::Number(number) => Some(Json::Number(number.to_string())),
+        _ => value.as_str().map(|text| Json::String(text.to_owned())),
     }
 }
 

@@ -21,6 +21,9 @@ impl Schemas {
     pub fn of(model: &Model, library: &mut Library, roots: Vec<(String, Schema)>, make: Maker) -> Self {
         let (pointers, sources): (Vec<_>, Vec<_>) =
             roots.into_iter().map(|(pointer, root)| (pointer, root.node)).unzip();
+        // Headers that traits were merged into stand in no document, and so hold no definitions.
+        let is_written = |root: &Node| root.ancestors().last() == Some(library.sources.root_of(root));
+        let ends: Vec<_> = sources.iter().map(|root| if is_written(root) { end_of(root) } else { 0 }).collect();
         // Nothing refers to the heirs of a schema with a `discriminator`: they are known by standing beside it.
         let heirs: Vec<_> =
             variants(model).flat_map(|each| &each.branches).filter(|node| node.key().is_some()).collect();
@@ -29,7 +32,7 @@ impl Schemas {
         let rendered = render::whole(library, &everything, Reading::Documented);
         let (roots, rendered_heirs) = rendered.items_of("allOf").split_at(sources.len());
 
-        let mut places = Places::new(roots, &pointers);
+        let mut places = Places::new(roots, &ends, &pointers);
         for (heir, schema) in heirs.iter().zip(rendered_heirs) {
             places.settle(&heir.key().unwrap_or_default(), schema);
         }
@@ -53,6 +56,11 @@ impl Schemas {
     pub fn at(&self, pointer: &str) -> Option<Node> {
         self.roots.get(pointer).cloned()
     }
+}
+
+/// The span of a YAML mapping covers only its first key.
+fn end_of(node: &Node) -> usize {
+    node.children().map(end_of).fold(node.span.end, usize::max)
 }
 
 fn variants(model: &Model) -> impl Iterator<Item = &Variant> {
@@ -94,11 +102,11 @@ struct Places<'a> {
 }
 
 impl<'a> Places<'a> {
-    fn new(roots: &[Node], pointers: &'a [String]) -> Self {
+    fn new(roots: &[Node], ends: &[usize], pointers: &'a [String]) -> Self {
         let numbered = roots.iter().enumerate().filter(|(_, root)| root.is_object());
         Self {
             pointers,
-            roots: numbered.map(|(at, root)| ((root.span.file, root.span.start), (root.span.end, at))).collect(),
+            roots: numbered.map(|(at, root)| ((root.span.file, root.span.start), (ends[at], at))).collect(),
             settled: roots.iter().map(|root| (root.span, root.to_json())).zip(pointers.iter().cloned()).collect(),
             held: HashMap::new(),
         }

@@ -38,6 +38,17 @@ fn the_samples_keep_their_rust_names() {
 }
 
 #[test]
+fn a_yaml_schema_keeps_its_own_definitions() {
+    let schema = "type: object\nproperties:\n  line: {$ref: '#/$defs/Line'}\n$defs:\n  Line: {enum: [a]}\n";
+    let folder = Folder::with([("contracts/a.b.v1.yaml", schema)]);
+    let document = parsed(folder.contracts("export asyncapi --format json").exits(0));
+    assert_eq!(
+        document["components"]["messages"]["a.b.v1"]["payload"]["definitions"],
+        json!({"Line": {"enum": ["a"]}})
+    );
+}
+
+#[test]
 fn schemas_are_spelt_as_draft_7_has_them() {
     let document = parsed(run(&empty_folder(), "export asyncapi", "tests/cases/export", "--format json"));
     let pointer = "/components/messages/maps.route-drawn.v2/payload";
