@@ -47,16 +47,26 @@ fn main() {
             let (domain, name) = (estate::name(at).0, estate::type_name(at));
             peers += &format!("pub mod e{at} {{ {} }}", typify(&schema).unwrap());
             variants += &format!(r#"#[serde(rename = "{domain}.{name}")] {name}(Envelope<e{at}::{name}>),"#);
-            pairs += &format!("pair::<fifty::{domain}::{name}V1, typified::e{at}::{name}>(\"seeded contracts\", estate::message(&estate::schema({at})).to_string()),");
+            pairs += &format!(
+                "pair::<fifty::{domain}::{name}V1, typified::e{at}::{name}>(\"seeded contracts\", estate::message(&estate::schema({at})).to_string()),"
+            );
         }
     }
     Builder::new().source(ORDER).source(out.join("fifty")).output("fifty").generate().unwrap();
-    Builder::new().source(ORDER).source(out.join("fifty")).source(out.join("more")).output("five_hundred").generate().unwrap();
+    Builder::new()
+        .source(ORDER)
+        .source(out.join("fifty"))
+        .source(out.join("more"))
+        .output("five_hundred")
+        .generate()
+        .unwrap();
 
     // Each file has a line for a schema: {"schema": "relative/path.json", "accept": [{"json": "..."}]}.
     println!("cargo::rerun-if-env-changed=BENCHMARK_CASES");
     let mut own = String::new();
-    for (set, file) in env::split_paths(&env::var_os("BENCHMARK_CASES").unwrap_or_default()).filter(|file| file.is_file()).enumerate() {
+    for (set, file) in
+        env::split_paths(&env::var_os("BENCHMARK_CASES").unwrap_or_default()).filter(|file| file.is_file()).enumerate()
+    {
         let folder = file.parent().unwrap();
         for (at, line) in fs::read_to_string(&file).unwrap().lines().enumerate().take(8) {
             let case: Value = serde_json::from_str(line).unwrap();
@@ -69,11 +79,16 @@ fn main() {
             Builder::new().source(out.join(&module)).output(&module).generate().unwrap();
             let generated = fs::read_to_string(out.join(format!("{module}.rs"))).unwrap();
             // typify leaves out what this product would check with the jsonschema crate.
- if generated.contains("needs_full_validation") { continue; }
-            let root = generated.split("impl event_contracts::Contract for ").nth(1).unwrap().split(' ').next().unwrap();
+            if generated.contains("needs_full_validation") {
+                continue;
+            }
+            let root =
+                generated.split("impl event_contracts::Contract for ").nth(1).unwrap().split(' ').next().unwrap();
             own += &format!("pub mod {module} {{ event_contracts::include_contracts!({module:?}); }}");
             peers += &format!("pub mod {module} {{ {code} }}");
-            pairs += &format!("pair::<cases::{module}::{root}, typified::{module}::Case>({label:?}, {message:?}.to_owned()),");
+            pairs += &format!(
+                "pair::<cases::{module}::{root}, typified::{module}::Case>({label:?}, {message:?}.to_owned()),"
+            );
         }
     }
     peers += &format!(r#"#[derive(serde::Deserialize)] #[serde(tag = "type")] pub enum Tagged {{ {variants} }}"#);

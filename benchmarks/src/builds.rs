@@ -11,6 +11,9 @@ const OWN_BUILD: &str = r#"fn main() { event_contracts_codegen::Builder::new().g
 const OWN_MANIFEST: &str = "[dependencies]\nevent-contracts = { path = '$ROOT/runtime' }\n";
 const OWN_BUILD_MANIFEST: &str = "[build-dependencies]\nevent-contracts-codegen = { path = '$ROOT/codegen' }\n";
 
+/// Cargo compiles path dependencies incrementally, which it does not do for published ones such as typify.
+const AS_PUBLISHED: &str = "\n[profile.dev.package.'*']\nincremental = false\n";
+
 /// As typify's own documentation has it, with its macro left out.
 const TYPIFY_BUILD: &str = r#"fn main() {
     println!("cargo::rerun-if-changed=contracts");
@@ -46,7 +49,11 @@ impl Program {
         estate::write(&folder.join("contracts"), count);
         let manifest = manifest.replace("$ROOT", repository().to_str().unwrap());
         fs::create_dir(folder.join("src")).unwrap();
-        fs::write(folder.join("Cargo.toml"), format!("[package]\nname = 'user'\nedition = '2024'\n[workspace]\n{manifest}")).unwrap();
+        fs::write(
+            folder.join("Cargo.toml"),
+            format!("[package]\nname = 'user'\nedition = '2024'\n[workspace]\n{manifest}{AS_PUBLISHED}"),
+        )
+        .unwrap();
         fs::copy(repository().join("benchmarks/Cargo.lock"), folder.join("Cargo.lock")).unwrap();
         fs::write(folder.join("src/main.rs"), format!("#![allow(warnings)]\n{main}")).unwrap();
         build.into_iter().for_each(|build| fs::write(folder.join("build.rs"), build).unwrap());
@@ -92,14 +99,19 @@ impl Program {
     fn generate(&self) -> Cost {
         let builds = fs::read_dir(self.folder.join("target/debug/build")).unwrap().map(|entry| entry.unwrap().path());
         let is_own = |path: &Path| path.file_name().unwrap().to_str().unwrap().starts_with("user-");
-        let script = builds.filter(|path| is_own(path)).map(|path| path.join("build-script-build")).find(|path| path.exists());
+        let script =
+            builds.filter(|path| is_own(path)).map(|path| path.join("build-script-build")).find(|path| path.exists());
         let mut command = Command::new(script.unwrap());
-        measure(command.current_dir(&self.folder).env("OUT_DIR", scratch("out")).env("CARGO_MANIFEST_DIR", &self.folder))
+        measure(
+            command.current_dir(&self.folder).env("OUT_DIR", scratch("out")).env("CARGO_MANIFEST_DIR", &self.folder),
+        )
     }
 }
 
 fn own_main(prelude: &str, count: usize) -> String {
-    let calls: String = (0..count).map(|at| format!("relay::<{}::{}V1>(&json);\n", estate::name(at).0, estate::type_name(at))).collect();
+    let calls: String = (0..count)
+        .map(|at| format!("relay::<{}::{}V1>(&json);\n", estate::name(at).0, estate::type_name(at)))
+        .collect();
     format!(
         "{prelude}
         fn relay<T: event_contracts::Contract>(json: &[u8]) {{ println!(\"{{:?}}\", T::from_json(json).map(|value| value.to_json())); }}
@@ -109,7 +121,13 @@ fn own_main(prelude: &str, count: usize) -> String {
 
 fn row(measure: &str, own: Cost, peer: Cost) {
     let both = |cost: Cost| format!("{:.2} s ({:.2})", cost.wall, cost.cpu);
-    println!("| {measure} | {} | {} | {:.2}x ({:.2}x) |", both(own), both(peer), own.wall / peer.wall, own.cpu / peer.cpu);
+    println!(
+        "| {measure} | {} | {} | {:.2}x ({:.2}x) |",
+        both(own),
+        both(peer),
+        own.wall / peer.wall,
+        own.cpu / peer.cpu
+    );
 }
 
 pub fn run() {
@@ -124,7 +142,10 @@ pub fn run() {
 
     let manifest = "[dependencies]\npackaged = { path = 'packaged' }\nevent-contracts = { path = '$ROOT/runtime', default-features = false }";
     let consumer = Program::new("own", 5, manifest, None, own_main("use packaged::*;", 5));
-    measure(contracts(&consumer.folder, "package --name packaged --out packaged --runtime-path").arg(repository().join("runtime")));
+    measure(
+        contracts(&consumer.folder, "package --name packaged --out packaged --publish none --runtime-path")
+            .arg(repository().join("runtime")),
+    );
     row("Clean, 5 contracts, packaged crate", consumer.clean_build(), peer);
 
     let by_macro = Program::new("own", 5, OWN_MANIFEST, None, own_main("event_contracts::contracts!();", 5));
@@ -136,7 +157,11 @@ pub fn run() {
         estate::write(&by_macro.folder.join("contracts"), count);
         best_of(5, |round| {
             let id = estate::file_name(0).replace(".json", "");
-            fs::write(by_macro.folder.join("src/main.rs"), format!("event_contracts::contracts!({id:?}); fn main() {{ {round}; }}")).unwrap();
+            fs::write(
+                by_macro.folder.join("src/main.rs"),
+                format!("event_contracts::contracts!({id:?}); fn main() {{ {round}; }}"),
+            )
+            .unwrap();
             measure(cargo(&by_macro.folder, "check --offline").stderr(std::process::Stdio::null()))
         })
     };

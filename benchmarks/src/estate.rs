@@ -6,7 +6,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 const WORDS: [&str; 16] = [
-    "cargo", "dock", "fare", "gate", "hold", "lane", "meter", "node", "plan", "rate", "seat", "tariff", "unit", "visit", "ward", "zone",
+    "cargo", "dock", "fare", "gate", "hold", "lane", "meter", "node", "plan", "rate", "seat", "tariff", "unit",
+    "visit", "ward", "zone",
 ];
 
 fn word(rng: &mut Rng) -> &'static str {
@@ -74,7 +75,9 @@ pub fn write(folder: &Path, count: usize) {
 /// A valid message with every field.
 pub fn message(schema: &Value) -> Value {
     match (schema["type"].as_str(), schema["format"].as_str()) {
-        (Some("object"), _) => schema["properties"].as_object().unwrap().iter().map(|(key, field)| (key.clone(), message(field))).collect(),
+        (Some("object"), _) => {
+            schema["properties"].as_object().unwrap().iter().map(|(key, field)| (key.clone(), message(field))).collect()
+        }
         (Some("array"), _) => vec![message(&schema["items"]); 2].into(),
         (Some("boolean"), _) => true.into(),
         (Some("integer"), _) => 48_213.into(),

@@ -20,8 +20,10 @@ pub fn run() {
                 measure(contracts(folder, arguments).stderr(std::process::Stdio::null()))
             })
         });
-        let [shown_small, shown_large] = [small, large].map(|cost| format!("{:.2} s, {:.0} MB", cost.cpu, cost.megabytes));
-        let (name, time, memory) = (arguments.split(' ').next().unwrap(), large.cpu / small.cpu, large.megabytes / small.megabytes);
+        let [shown_small, shown_large] =
+            [small, large].map(|cost| format!("{:.2} s, {:.0} MB", cost.cpu, cost.megabytes));
+        let (name, time, memory) =
+            (arguments.split(' ').next().unwrap(), large.cpu / small.cpu, large.megabytes / small.megabytes);
         println!("| `{name}` | {shown_small} | {shown_large} | {time:.1}x | {memory:.1}x |");
     }
 

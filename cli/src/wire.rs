@@ -5,7 +5,6 @@ use event_contracts::wire::{Message, Record, Wire};
 use event_contracts::{ContractInfo, Error, Timestamp};
 use event_contracts_codegen::model::Contract;
 use event_contracts_codegen::project::Project;
-use event_contracts_codegen::settings;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -30,16 +29,11 @@ pub enum Convention {
 impl Convention {
     /// The one that `contracts.toml` states.
     pub fn of(project: &Project) -> Result<Option<Self>, Failure> {
-        #[derive(Deserialize)]
+        #[derive(Default, Deserialize)]
         struct Keys {
             wire: Option<Convention>,
         }
-        let (Some(file), sources) = (project.settings_file, &project.library.sources) else { return Ok(None) };
-        settings::parse::<Keys>(sources, file).map(|keys| keys.wire).map_err(|mistake| {
-            let mut report = event_contracts_codegen::diagnostic::Report::default();
-            report.push(mistake);
-            report.to_error(sources)
-        })
+        crate::sources::stored::<Keys>(project).map(|keys| keys.wire)
     }
 
     pub fn wire(self) -> Wire {

@@ -10,12 +10,14 @@
 //! |---|---|
 //! | `macros` (default) | `contracts!` |
 //! | `full-validation` | Checks for `if`, `not`, `contains` and the like, through the jsonschema crate |
+//! | `jiff` | Conversions between `Timestamp` and `Date` and jiff's types |
 //! | `schemars` | What the `schemars` setting needs |
 //! | `rdkafka`, `lapin`, `async-nats` | [`wire::Record`] to and from that client's messages |
 #![warn(missing_docs)]
 
 mod contract;
 mod currency;
+mod date;
 mod error;
 #[doc(hidden)]
 pub mod generated;
@@ -32,10 +34,12 @@ mod write;
 
 pub use contract::{Contract, ContractInfo, Version};
 pub use currency::Currency;
+pub use date::Date;
 pub use error::Error;
 #[cfg(feature = "macros")]
 pub use event_contracts_macros::contracts;
-pub use jiff::{self, civil::Date};
+#[cfg(feature = "jiff")]
+pub use jiff;
 pub use money::{Money, MoneyError};
 #[cfg(feature = "schemars")]
 pub use schemars;

@@ -1,16 +1,17 @@
-//! RFC 3339 timestamps and dates, parsed strictly: jiff alone accepts more than the RFC does.
+//! RFC 3339 timestamps, parsed strictly: date libraries accept more than the RFC does.
 
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
+use std::time::SystemTime;
 
-use jiff::civil::{self, Date};
-
-use crate::Error;
+use crate::date::two_digits;
+use crate::{Date, Error};
 
 /// Room for 21 fraction digits beside a numeric offset.
 const CAPACITY: usize = 47;
+const DAY: i64 = 86_400;
 
 /// An RFC 3339 timestamp that keeps its offset and fraction exactly as they were written.
 ///
@@ -24,7 +25,9 @@ pub struct Timestamp {
 impl Timestamp {
     /// The current time in UTC, to the millisecond, which every language's parser reads.
     pub fn now() -> Self {
-        Self::from_literal(&format!("{:.3}", jiff::Timestamp::now()))
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let utc = Self::in_utc(now.as_secs() as i64, format_args!(".{:03}", now.subsec_millis()));
+        utc.unwrap_or_else(|| Self::from_literal("9999-12-31T23:59:59Z"))
     }
 
     /// The timestamp as it is written on the wire.
@@ -32,10 +35,35 @@ impl Timestamp {
         str::from_utf8(self.bytes()).unwrap_or_default()
     }
 
+    /// Nanoseconds since 1970 began in UTC.
+    pub fn unix_nanos(&self) -> i128 {
+        Parts::parse(self.bytes()).map_or(0, |parts| {
+            let digits = parts.fraction.iter().chain(std::iter::repeat(&b'0')).take(9);
+            digits.fold(parts.unix_seconds().into(), |sum, digit| sum * 10 + i128::from(digit - b'0'))
+        })
+    }
+
     /// The instant. It fails only in the last 26 hours of the year 9999, which jiff cannot hold.
+    #[cfg(feature = "jiff")]
     pub fn to_jiff(&self) -> Result<jiff::Timestamp, jiff::Error> {
-        let since_epoch = self.since_epoch();
-        jiff::Timestamp::from_duration(since_epoch)
+        jiff::Timestamp::from_nanosecond(self.unix_nanos())
+    }
+
+    /// The same instant with the offset `Z`, unless that leaves the years 0 to 9999.
+    pub fn to_utc(&self) -> Option<Self> {
+        let parts = Parts::parse(self.bytes())?;
+        let point = if parts.fraction.is_empty() { "" } else { "." };
+        Self::in_utc(parts.unix_seconds(), format_args!("{point}{}", str::from_utf8(parts.fraction).ok()?))
+    }
+
+    fn in_utc(unix_seconds: i64, fraction: fmt::Arguments<'_>) -> Option<Self> {
+        let (date, time) = (Date::from_epoch_day(unix_seconds.div_euclid(DAY))?, unix_seconds.rem_euclid(DAY));
+        Some(Self::from_literal(&format!(
+            "{date}T{:02}:{:02}:{:02}{fraction}Z",
+            time / 3600,
+            time / 60 % 60,
+            time % 60
+        )))
     }
 
     /// Seconds east of UTC.
@@ -54,10 +82,6 @@ impl Timestamp {
 
     fn bytes(&self) -> &[u8] {
         &self.text[..usize::from(self.len)]
-    }
-
-    fn since_epoch(&self) -> jiff::SignedDuration {
-        Parts::parse(self.bytes()).map(|parts| parts.since_epoch()).unwrap_or_default()
     }
 }
 
@@ -94,33 +118,12 @@ impl<'a> Parts<'a> {
             return None;
         }
         let second_of_day = minute_of_day * 60 + second.min(59);
-        Some(Self { date: date_from(date)?, second_of_day, fraction, offset_minutes })
+        Some(Self { date: Date::parse(date)?, second_of_day, fraction, offset_minutes })
     }
 
-    fn since_epoch(&self) -> jiff::SignedDuration {
-        let digits = self.fraction.iter().chain(std::iter::repeat(&b'0')).take(9);
-        let nanoseconds = digits.fold(0, |sum, digit| sum * 10 + i32::from(digit - b'0'));
-        let seconds = self.second_of_day - self.offset_minutes * 60;
-        self.date.duration_since(civil::date(1970, 1, 1)) + jiff::SignedDuration::new(seconds.into(), nanoseconds)
+    fn unix_seconds(&self) -> i64 {
+        self.date.epoch_day() * DAY + i64::from(self.second_of_day - self.offset_minutes * 60)
     }
-}
-
-fn two_digits(tens: u8, ones: u8, most: i32) -> Option<i32> {
-    let (tens, ones) = (tens.wrapping_sub(b'0'), ones.wrapping_sub(b'0'));
-    let value = i32::from(tens) * 10 + i32::from(ones);
-    (tens < 10 && ones < 10 && value <= most).then_some(value)
-}
-
-fn date_from(text: &[u8]) -> Option<Date> {
-    let &[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2] = text else {
-        return None;
-    };
-    let year = two_digits(y1, y2, 99)? * 100 + two_digits(y3, y4, 99)?;
-    Date::new(year as i16, two_digits(m1, m2, 12)? as i8, two_digits(d1, d2, 31)? as i8).ok()
-}
-
-pub(crate) fn parse_date(text: &str) -> Result<Date, Error> {
-    date_from(text.as_bytes()).ok_or_else(|| Error::new("format", "a date such as 2030-01-31"))
 }
 
 impl FromStr for Timestamp {
@@ -136,6 +139,7 @@ impl FromStr for Timestamp {
 }
 
 /// Fails for an instant before the year 0, which RFC 3339 cannot write.
+#[cfg(feature = "jiff")]
 impl TryFrom<jiff::Timestamp> for Timestamp {
     type Error = Error;
 
@@ -172,13 +176,13 @@ impl PartialOrd for Timestamp {
 
 impl Ord for Timestamp {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.since_epoch().cmp(&other.since_epoch())
+        self.unix_nanos().cmp(&other.unix_nanos())
     }
 }
 
 impl Hash for Timestamp {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.since_epoch().hash(state);
+        self.unix_nanos().hash(state);
     }
 }
 

@@ -1,7 +1,14 @@
 //! One order, in several sizes and spellings.
 
 pub fn order(lines: usize) -> String {
-    let line = |at| format!(r#"{{"sku":"SKU-{:05}","quantity":{},"unitPrice":{{"amountMinor":{},"currency":"EUR"}}}}"#, at * 37, at % 4 + 1, 1299 + at);
+    let line = |at| {
+        format!(
+            r#"{{"sku":"SKU-{:05}","quantity":{},"unitPrice":{{"amountMinor":{},"currency":"EUR"}}}}"#,
+            at * 37,
+            at % 4 + 1,
+            1299 + at
+        )
+    };
     let lines: Vec<_> = (0..lines).map(line).collect();
     format!(
         r#"{{"orderId":"0194f3a2-7c1e-7d52-9b3a-5e8f2c6d4a10","customerId":"6f1c2d3e-4a5b-4c6d-8e7f-901a2b3c4d5e","placedAt":"2030-03-01T08:15:00.250Z","channel":"mobile","lines":[{}],"total":{{"amountMinor":7802,"currency":"EUR"}},"shipTo":{{"street":"12 Harbour Road","city":"Rotterdam","country":"NL"}}}}"#,
@@ -15,7 +22,9 @@ pub fn payloads() -> Vec<(&'static str, String)> {
     let value: serde_json::Value = serde_json::from_str(&usual).unwrap();
     let with = |member: &str| format!("{},{member}}}", &usual[..usual.len() - 1]);
     let small = r#"{"orderId":"0194f3a2-7c1e-7d52-9b3a-5e8f2c6d4a10","placedAt":"2030-03-01T08:15:00Z","channel":"web","lines":[],"total":{"amountMinor":0,"currency":"EUR"}}"#;
-    let nested = |open: &str, leaf: &str, close: &str| (0..3).fold(leaf.to_owned(), |inner, _| format!("{open}{inner},{leaf}{close}"));
+    let nested = |open: &str, leaf: &str, close: &str| {
+        (0..3).fold(leaf.to_owned(), |inner, _| format!("{open}{inner},{leaf}{close}"))
+    };
     let tag_first = nested(r#"{"kind":"best","of":["#, r#"{"kind":"percent","percent":12.5}"#, "]}");
     let tag_last = nested(r#"{"of":["#, r#"{"percent":12.5,"kind":"percent"}"#, r#"],"kind":"best"}"#);
     vec![
@@ -36,5 +45,9 @@ pub fn payloads() -> Vec<(&'static str, String)> {
 pub fn envelope(payload: &str, is_data_first: bool) -> String {
     let head = r#""messageId":"0194f3a2-8000-7e11-8c2d-1b3a5c7e9f20","correlationId":"0194f3a2-7000-7a22-9d4e-2c4b6d8f0a31","type":"Shop.OrderPlaced","version":"1.0","source":"checkout","timestamp":"2030-03-01T08:15:00.312Z""#;
     let tail = r#""metadata":{"traceId":"5c1e9a7b3d2f48e6a0b4c8d2e6f1a3b5","spanId":"9e7d5c3b1a2f4e6d"}"#;
-    if is_data_first { format!(r#"{{"data":{payload},{head},{tail}}}"#) } else { format!(r#"{{{head},"data":{payload},{tail}}}"#) }
+    if is_data_first {
+        format!(r#"{{"data":{payload},{head},{tail}}}"#)
+    } else {
+        format!(r#"{{{head},"data":{payload},{tail}}}"#)
+    }
 }

@@ -53,7 +53,10 @@ fn keep<T>(value: T) {
 }
 
 /// The times to read a payload with `from_json`, plain serde and typify, then to write it with `to_json` and typify.
-fn pair<Own: Contract, Peer: Serialize + DeserializeOwned>(label: &'static str, json: String) -> (&'static str, [f64; 5]) {
+fn pair<Own: Contract, Peer: Serialize + DeserializeOwned>(
+    label: &'static str,
+    json: String,
+) -> (&'static str, [f64; 5]) {
     let json = json.as_bytes();
     let (own, peer) = (Own::from_json(json).unwrap(), serde_json::from_slice::<Peer>(json).unwrap());
     let times = times([
@@ -73,10 +76,18 @@ fn decode<T: Payload>(wire: &Wire, record: &Record) {
 fn payloads() {
     table(&["Payload", "`from_json`", "Faster than typify", "Through plain serde", "`to_json`", "Faster than typify"]);
     let row = |label: &str, [read, plain, peer_read, write, peer_write]: [f64; 5]| {
-        println!("| {label} | {read:.2} µs | {:.2}x | {:.2}x | {write:.2} µs | {:.2}x |", peer_read / read, peer_read / plain, peer_write / write);
+        println!(
+            "| {label} | {read:.2} µs | {:.2}x | {:.2}x | {write:.2} µs | {:.2}x |",
+            peer_read / read,
+            peer_read / plain,
+            peer_write / write
+        );
     };
     for (label, json) in inputs::payloads() {
-        row(&format!("{label}, {} B", json.len()), pair::<fifty::shop::OrderPlacedV1, typified::order::OrderPlaced>(label, json).1);
+        row(
+            &format!("{label}, {} B", json.len()),
+            pair::<fifty::shop::OrderPlacedV1, typified::order::OrderPlaced>(label, json).1,
+        );
     }
     let mut sets: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (label, times) in include!(concat!(env!("OUT_DIR"), "/pairs.rs")) {
@@ -90,7 +101,13 @@ fn payloads() {
 }
 
 fn envelopes() {
-    table(&["Envelope to `Event`, 50 types", "`decode`", "Faster than the best validating peer", "Faster than `#[serde(tag)]`", "With 500 types"]);
+    table(&[
+        "Envelope to `Event`, 50 types",
+        "`decode`",
+        "Faster than the best validating peer",
+        "Faster than `#[serde(tag)]`",
+        "With 500 types",
+    ]);
     let (wire, validating) = (Wire::envelope("benchmark"), Validating::new());
     let bodies = inputs::payloads().into_iter().map(|(label, json)| (label, inputs::envelope(&json, false)));
     for (label, body) in bodies.chain([("`data` before `type`", inputs::envelope(&inputs::order(3), true))]) {
@@ -104,7 +121,12 @@ fn envelopes() {
             &|| keep(Validating::macro_on_value(black_box(body))),
         ]);
         let best = validated.into_iter().fold(f64::MAX, f64::min);
-        println!("| {label}, {} B | {own:.2} µs | {:.2}x | {:.2}x | {many:.2} µs |", body.len(), best / own, tagged / own);
+        println!(
+            "| {label}, {} B | {own:.2} µs | {:.2}x | {:.2}x | {many:.2} µs |",
+            body.len(),
+            best / own,
+            tagged / own
+        );
     }
 }
 
@@ -121,9 +143,10 @@ fn conventions() {
     ] {
         let cells = [0, 3, 12_000].map(|lines| {
             let json = inputs::order(lines).replacen('{', r#"{"eventType":"OrderPlaced","schemaVersion":"1.0","#, 1);
-let message = Message::new(OrderPlacedV1::from_json(json.as_bytes()).unwrap());
+            let message = Message::new(OrderPlacedV1::from_json(json.as_bytes()).unwrap());
             let record = wire.encode(&message).unwrap();
-            let [read, write] = times([&|| decode::<fifty::Event>(&wire, &record), &|| keep(wire.encode(black_box(&message)))]);
+            let [read, write] =
+                times([&|| decode::<fifty::Event>(&wire, &record), &|| keep(wire.encode(black_box(&message)))]);
             format!("{read:.2} / {write:.2} µs")
         });
         println!("| {label} | {} |", cells.join(" | "));

@@ -4,11 +4,12 @@ use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::source::shown;
 
 use super::generate::CodeFlags;
-use crate::findings::{self, code, counted, waivers::located};
+use crate::findings::{self, code, counted};
 use crate::output::{self, Failure, Verdict, failure};
 use crate::package::metadata::Stated;
 use crate::package::record::{self, Package};
 use crate::package::{Plan, write};
+use crate::sources::located;
 use crate::sources::{self, SourceFlags};
 
 /// Writes a crate of the contracts' types, with the version that their changes call for

@@ -1,17 +1,16 @@
 //! The `[[waivers]]` of `contracts.toml`: findings that someone has accepted, and why.
 
 use event_contracts_codegen::catalog::select;
-use event_contracts_codegen::diagnostic::{Diagnostic, Report};
+use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::project::Project;
-use event_contracts_codegen::settings;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use super::{Finding, Level, Location, code};
 use crate::evolution::ChangeRule;
 use crate::lint::LintRule;
 use crate::output::Failure;
+use crate::sources::{located, stored};
 
 pub const UNUSED: &str = "waiver-unused";
 pub const UNUSED_REASONING: &str = "A waiver that matches nothing would hide the next finding of its kind. \
@@ -32,19 +31,6 @@ struct Waiver {
     contract: String,
     path: Option<String>,
     reason: Spanned<String>,
-}
-
-/// The keys of `contracts.toml` that `T` has.
-pub fn stored<T: DeserializeOwned + Default>(project: &Project) -> Result<T, Failure> {
-    let parsed = project.settings_file.map(|file| settings::parse(&project.library.sources, file)).transpose();
-    parsed.map(Option::unwrap_or_default).map_err(|mistake| located(project, [mistake]))
-}
-
-/// Mistakes with their places in the project's files.
-pub fn located(project: &Project, mistakes: impl IntoIterator<Item = Diagnostic>) -> Failure {
-    let mut report = Report::default();
-    mistakes.into_iter().for_each(|mistake| report.push(mistake));
-    report.to_error(&project.library.sources)
 }
 
 pub fn unknown_rule<'a>(id: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {

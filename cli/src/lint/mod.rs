@@ -14,6 +14,7 @@ use toml::Spanned;
 
 use crate::findings::{Finding, Level, Location, waivers};
 use crate::output::Failure;
+use crate::sources;
 
 /// One breach of a rule, before it has a level.
 #[derive(Clone)]
@@ -40,10 +41,10 @@ struct File {
 /// The level of each rule under `[lint]` in `contracts.toml`, or else its default.
 fn severities(project: &Project) -> Result<HashMap<LintRule, Severity>, Failure> {
     let mut severities: HashMap<_, _> = LintRule::ALL.iter().map(|&rule| (rule, rule.weight())).collect();
-    for (id, severity) in waivers::stored::<File>(project)?.lint {
+    for (id, severity) in sources::stored::<File>(project)?.lint {
         let rule = LintRule::named(id.get_ref()).ok_or_else(|| {
             let unknown = waivers::unknown_rule(id.get_ref(), LintRule::ALL.iter().map(|rule| rule.id()));
-            waivers::located(project, project.settings_file.map(|file| unknown.at(file.span(id.span()))))
+            sources::located(project, project.settings_file.map(|file| unknown.at(file.span(id.span()))))
         })?;
         severities.insert(rule, severity);
     }

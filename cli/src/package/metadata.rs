@@ -8,8 +8,8 @@ use event_contracts_codegen::{names, settings};
 use semver::Version;
 use serde::Deserialize;
 
-use crate::findings::waivers;
 use crate::output::{Failure, failure};
+use crate::sources;
 
 /// Each flag mirrors a key under `[package]`.
 #[derive(Default, clap::Args, Deserialize)]
@@ -72,7 +72,7 @@ impl Stated {
         let (Some(file), sources) = (project.settings_file, &project.library.sources) else {
             return Ok(Self::default());
         };
-        let mut stored = waivers::stored::<File>(project)?.package;
+        let mut stored = sources::stored::<File>(project)?.package;
         let beside_file = |path: PathBuf| sources.file(file).path.with_file_name("").join(path);
         if let Some(path) = stored.runtime_path.take() {
             let given = if path.is_absolute() { path } else { relative(&beside_file(path), Path::new("."))? };

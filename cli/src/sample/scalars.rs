@@ -15,7 +15,17 @@ pub fn likely_text(case: &Case, name: &str, rng: &mut Rng) -> String {
     let date = format!("2030-{:02}-{:02}", rng.u8(1..=12), rng.u8(1..=28));
     let time = format!("{:02}:{:02}:00Z", rng.u8(0..24), rng.u8(0..60));
     let n = rng.u8(1..100);
-    match (case.formats().next(), case.ty.format.as_deref().unwrap_or_default()) {
+    // Some contracts spell a timestamp or a date as a pattern.
+    let is_spelt = |text: &str| {
+        case.ty
+            .rules
+            .iter()
+            .any(|rule| matches!(rule, Rule::Matches(pattern) if pattern.is_match(text) && !pattern.is_match("0")))
+    };
+    let spelt = [(Format::DateTime, format!("{date}T{time}")), (Format::Date, date.clone())]
+        .into_iter()
+        .find(|(_, text)| is_spelt(text));
+    match (case.formats().next().or(spelt.map(|(format, _)| format)), case.ty.format.as_deref().unwrap_or_default()) {
         (Some(Format::Uuid), _) => {
             let (a, b, c, d) = (rng.u32(..), rng.u16(..), rng.u16(..0x1000), rng.u16(..0x1000));
             format!("{a:08x}-{b:04x}-4{c:03x}-a{d:03x}-{:012x}", rng.u64(..1 << 48))
@@ -35,7 +45,7 @@ pub fn likely_text(case: &Case, name: &str, rng: &mut Rng) -> String {
         (_, "relative-json-pointer" | "int32" | "int64") => n.to_string(),
         (_, "decimal") => format!("{n}.50"),
         (_, "byte" | "base64") => "c2FtcGxl".to_owned(),
-        _ if name.to_lowercase().ends_with("currency") => (*super::pick(&["EUR", "USD", "GBP"], rng)).to_owned(),
+        _ if name.to_lowercase().contains("currency") => (*super::pick(&["EUR", "USD", "GBP"], rng)).to_owned(),
         _ => format!("{}-{n}", if name.is_empty() { "text" } else { name }),
     }
 }

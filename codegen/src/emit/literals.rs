@@ -189,10 +189,7 @@ fn formatted_literal(format: Format, text: &str) -> Option<TokenStream> {
         Format::DateTime if text.len() > 10 && is_moment() => {
             Some(quote!(event_contracts::Timestamp::from_literal(#text)))
         }
-        Format::Date if text.len() == 10 && is_moment() => {
-            let parts = text.split('-').filter_map(|part| part.parse().ok()).map(Literal::u16_unsuffixed);
-            Some(quote!(event_contracts::Date::constant(#(#parts),*)))
-        }
+        Format::Date if text.len() == 10 && is_moment() => Some(quote!(event_contracts::Date::from_literal(#text))),
         _ => None,
     }
 }

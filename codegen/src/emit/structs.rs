@@ -73,7 +73,9 @@ impl Scope<'_> {
             self.spelling(&field.ty),
         ]);
         let member = ident(member);
-        quote!(#docs #attribute pub #member: #ty)
+        let constant =
+            field.ty.constant().map(|value| docs::markdown(&format!("Always {}.", docs::code(&value.to_string()))));
+        quote!(#constant #docs #attribute pub #member: #ty)
     }
 
     fn further_declarations(&self, object: &Struct) -> TokenStream {

@@ -2,7 +2,7 @@
 
 use super::{Decode, Field, Input, Object, Slot, Token, incomplete};
 use crate::rules::{self, Number, Rule, Rules, Subject};
-use crate::{Currency, Date, Error, Map, Money, Timestamp, Uuid, timestamp};
+use crate::{Currency, Date, Error, Map, Money, Timestamp, Uuid};
 
 /// From here on an `f64` no longer holds every integer.
 const EXACT_FLOATS: f64 = (1_u64 << 53) as f64;
@@ -75,7 +75,7 @@ from_text! {
     String: |text| Ok(text.to_owned());
     Uuid: |text| rules::parse_uuid(text);
     Timestamp: |text| text.parse();
-    Date: |text| timestamp::parse_date(text);
+    Date: |text| text.parse();
     Currency: |text| Ok(Currency::read(text));
 }
 

@@ -15,7 +15,7 @@ pub use subject::{Kind, Literal};
 pub(crate) use subject::{Subject, kind_names};
 
 use crate::read::Field;
-use crate::{Error, Timestamp, Uuid, Value, Version, timestamp};
+use crate::{Date, Error, Timestamp, Uuid, Value, Version};
 
 pub type Rules = &'static [Rule];
 
@@ -71,7 +71,7 @@ impl Format {
         match self {
             Self::Uuid => parse_uuid(text).map(drop),
             Self::DateTime => text.parse::<Timestamp>().map(drop),
-            Self::Date => timestamp::parse_date(text).map(drop),
+            Self::Date => text.parse::<Date>().map(drop),
         }
     }
 }

@@ -187,7 +187,7 @@ fn write_bare(convention: Convention, stamp: Stamp<'_>, payload: &dyn Encode) ->
 fn in_utc(time: &str) -> Cow<'_, str> {
     match time.parse::<Timestamp>() {
         Ok(_) if time.ends_with('Z') => time.into(),
-        Ok(parsed) => parsed.to_jiff().map_or(time.into(), |instant| instant.to_string().into()),
+        Ok(parsed) => parsed.to_utc().map_or(time.into(), |utc| utc.to_string().into()),
         Err(_) => "".into(),
     }
 }

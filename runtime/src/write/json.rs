@@ -50,9 +50,15 @@ impl ser::Error for Error {
 }
 
 impl<'a> Writer<'a> {
+    /// An optimised build can write a field's name without looking for escapes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn field_name(&mut self, name: &'static str) -> Written {
+        if self.next == Next::Raw { Ok(()) } else { self.json.write_key(name).map_err(too_large) }
+    }
+
     #[inline(never)]
     fn key(&mut self, key: &str) -> Written {
-        if self.next == Next::Raw { Ok(()) } else { self.json.write_key(key).map_err(too_large) }
+        self.json.write_key(key).map_err(too_large)
     }
 
     /// Writes a scalar, or its text where a key is due.
@@ -70,16 +76,29 @@ impl<'a> Writer<'a> {
     }
 
     /// Opens an array or an object, inside an object of one key if it is an enum's variant.
-    #[inline(never)]
+    #[inline]
     fn open(&mut self, is_object: bool, variant: Option<&str>) -> Result<Open<'_, 'a>, Error> {
+        if let Some(variant) = variant {
+            self.start(true).and_then(|()| self.key(variant))?;
+        }
+        self.start(is_object)?;
+        Ok(Open { writer: self, is_object, is_variant: variant.is_some() })
+    }
+
+    #[inline(never)]
+    fn start(&mut self, is_object: bool) -> Written {
         if self.next == Next::Key {
             return Err(ser::Error::custom("a key must be text or a number"));
         }
-        if let Some(variant) = variant {
-            self.open(true, None)?.writer.key(variant)?;
+        if is_object { self.json.start_object() } else { self.json.start_array() }.map_err(too_large)
+    }
+
+    #[inline(never)]
+    fn end(&mut self, is_object: bool) -> Written {
+        if std::mem::replace(&mut self.next, Next::Value) == Next::Raw {
+            return Ok(());
         }
-        if is_object { self.json.start_object() } else { self.json.start_array() }.map_err(too_large)?;
-        Ok(Open { writer: self, is_object, is_variant: variant.is_some() })
+        if is_object { self.json.end_object() } else { self.json.end_array() }.map_err(too_large)
     }
 }
 
@@ -182,6 +201,7 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
         self.collect_map([(variant, value)])
     }
 
+    #[inline]
     fn serialize_seq(self, _: Option<usize>) -> Result<Open<'w, 'a>, Error> {
         self.open(false, None)
     }
@@ -208,6 +228,7 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
         self.open(true, None)
     }
 
+    #[inline]
     fn serialize_struct(self, name: &'static str, _: usize) -> Result<Open<'w, 'a>, Error> {
         if !name.starts_with("$serde_json::private::") {
             return self.open(true, None);
@@ -235,13 +256,10 @@ pub(crate) struct Open<'w, 'a> {
 }
 
 impl Open<'_, '_> {
-    #[inline(never)]
+    #[inline]
     fn close(self) -> Written {
-        let Writer { json, next } = self.writer;
-        if std::mem::replace(next, Next::Value) != Next::Raw {
-            if self.is_object { json.end_object() } else { json.end_array() }.map_err(too_large)?;
-        }
-        if self.is_variant { json.end_object().map_err(too_large) } else { Ok(()) }
+        self.writer.end(self.is_object)?;
+        if self.is_variant { self.writer.end(true) } else { Ok(()) }
     }
 }
 
@@ -251,11 +269,13 @@ macro_rules! compounds {
             type Ok = ();
             type Error = Error;
 
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Written {
-                $(self.writer.key($key)?;)?
+                $(self.writer.field_name($key)?;)?
                 value.serialize(&mut *self.writer)
             }
 
+            #[inline]
             fn end(self) -> Written {
                 self.close()
             }

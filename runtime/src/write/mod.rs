@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::read::{self, Object, Tuple, money_parts};
 use crate::rules::{self, Number, Rule, Rules, Subject};
-use crate::{Date, Error, Map, Money, Timestamp, UnknownFields, Uuid, Value, timestamp};
+use crate::{Date, Error, Map, Money, Timestamp, UnknownFields, Uuid, Value};
 
 /// A type that can be held to rules.
 pub trait Check {
@@ -177,6 +177,7 @@ scalars! {
     str: |text| Subject::Str(text);
     String: |text| Subject::Str(text);
     Timestamp: |time| Subject::Str(time.as_str());
+    Date: |date| Subject::Str(&date.to_string());
     Uuid: |id| Subject::Str(id.hyphenated().encode_lower(&mut Uuid::encode_buffer()));
 }
 
@@ -186,16 +187,6 @@ impl Check for f64 {
             return Err(Error::new("type", "a finite number"));
         }
         rules::check(rules, Subject::Number(Number::Float(*self)))
-    }
-}
-
-impl Check for Date {
-    fn check(&self, rules: Rules) -> Result<(), Error> {
-        if rules.is_empty() && self.year() >= 0 {
-            return Ok(());
-        }
-        let text = self.to_string();
-        timestamp::parse_date(&text).and_then(|_| text.check(rules))
     }
 }
 

@@ -114,6 +114,10 @@ channels:
         ran.says("message `Binary` is not generated").says("a.yaml:7:25").stdout.split_whitespace().next(),
         Some("plain.v1")
     );
+    Folder::with([("a.yaml", format!("{document}operations: {{o: {{action: Send}}}}"))])
+        .contracts("list a.yaml")
+        .exits(2)
+        .says("`send` or `receive`");
     Folder::with([("a.yaml", "asyncapi: 1.2.0\ntopics: {}")]).contracts("list a.yaml").exits(2).says("convert");
 }
 

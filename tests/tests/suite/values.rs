@@ -1,6 +1,6 @@
 //! Generated types as a program uses them: building, writing, defaults, money and `Debug`.
 
-use event_contracts::{Contract, Money, MoneyError, Timestamp, Version};
+use event_contracts::{Contract, Date, Money, MoneyError, Timestamp, Version};
 use event_contracts_tests::settings::RelayedV1;
 use event_contracts_tests::types::*;
 use serde_json::json;
@@ -30,7 +30,7 @@ fn an_invalid_value_cannot_be_written() {
     assert_eq!(changed("{}", |it: &mut NumbersV1| it.count = Some(0)), "/count minimum");
     assert_eq!(changed("{}", |it: &mut NumbersV1| it.any = Some(f64::NAN)), "/any type");
     assert_eq!(changed("{}", |it: &mut StringsV1| it.digits = Some("4x".into())), "/digits pattern");
-    assert_eq!(changed("{}", |it: &mut StringsV1| it.on = Some(event_contracts::Date::MIN)), "/on format");
+
     assert_eq!(changed("{}", |it: &mut EnumsV1| it.kind = Some("sale".into())), "/kind const");
     assert_eq!(changed("{}", |it: &mut ConditionalV1| it.abroad = Some(true)), "/tariff required");
     assert_eq!(changed("{}", |it: &mut UntaggedV1| it.size = Some(untagged_v1::Size::Integer(0))), "/size minimum");
@@ -184,6 +184,13 @@ fn timestamps_compare_as_instants_and_convert_to_jiff() {
     assert_eq!((local, local.offset_seconds()), (utc, 3600));
     assert_eq!(local.to_jiff().unwrap().to_string(), "2030-03-01T08:15:00.5Z");
     assert_eq!(Timestamp::try_from(local.to_jiff().unwrap()).unwrap().as_str(), "2030-03-01T08:15:00.5Z");
+    let early: Timestamp = "1970-01-01T00:30:00.250+01:00".parse().unwrap();
+    assert_eq!(
+        (early.unix_nanos(), early.to_utc().unwrap().as_str()),
+        (-1_799_750_000_000, "1969-12-31T23:30:00.250Z")
+    );
+    assert!(Date::try_from(event_contracts::jiff::civil::Date::MIN).is_err());
+    assert_eq!(Date::new(2028, 2, 29).unwrap().to_jiff().to_string(), "2028-02-29");
     assert!(Timestamp::now().as_str().parse::<Timestamp>().unwrap() > "2020-01-01T00:00:00Z".parse().unwrap());
 }
 

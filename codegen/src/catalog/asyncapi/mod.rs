@@ -76,6 +76,11 @@ impl<'a> Reader<'a> {
         }
         for (_, operation) in self.objects(root, "operations") {
             let is_sent = operation.str_of("action") == Some("send");
+            if let Some(action) =
+                operation.get("action").filter(|action| !is_sent && action.as_str() != Some("receive"))
+            {
+                self.library.report.push(Diagnostic::error("`action` must be `send` or `receive`").at(action.span));
+            }
             self.note_direction(&mut channels, &operation, None, is_sent);
             if let Some(reply) = operation.get("reply").and_then(|reply| self.library.dereference(reply)) {
                 self.note_direction(&mut channels, &reply, operation.get("channel"), !is_sent);
