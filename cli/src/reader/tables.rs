@@ -80,10 +80,11 @@ impl Tables {
             Body::Union(union) => Table::Union(Box::leak(Box::new(runtime::Union {
                 variants: list(union.variants.iter().map(|variant| runtime::Variant {
                     kind: model.json_type(&variant.ty).map(kind),
-                    tags: list(variant.tags.iter().map(literal)),
+                    tags: list(model.selecting_values(union, variant).iter().map(literal)),
                     rules: self.rules_of(&variant.ty),
                 })),
                 tag: union.tag.as_deref().map(text),
+                narrowed_by: union.narrowed_by.as_deref().map(text),
                 open: union.is_open(),
                 exclusive: union.exclusive,
             }))),

@@ -82,8 +82,9 @@ impl Scope<'_> {
         for (variant, member) in union.variants.iter().zip(&members) {
             let kind =
                 ident(&self.model.json_type(&variant.ty).map_or_else(|| "Any".to_owned(), |ty| format!("{ty:?}")));
+            let selecting = self.model.selecting_values(union, variant);
             let (adapter, tags, rules) =
-                (adapter(&variant.ty), variant.tags.iter().map(rules::stated), self.rules_of(&variant.ty));
+                (adapter(&variant.ty), selecting.iter().map(rules::stated), self.rules_of(&variant.ty));
             rows.extend(quote!(#member #adapter: #kind [#(#tags),*] [#(#rules),*];));
         }
         let catch_all = union.is_open().then(|| {
@@ -95,6 +96,7 @@ impl Scope<'_> {
         });
         let open = (!union.closed || union.exclusive).then(|| quote!(#[non_exhaustive]));
         let (tag, exclusive) = (union.tag.iter(), union.exclusive.then(|| quote!(, exclusive)));
+        let narrowed_by = union.narrowed_by.iter();
         // Each variant writes its own tag, so serde must add none.
         quote! {
             #header
@@ -102,7 +104,7 @@ impl Scope<'_> {
             #open
             pub enum #name { #(#variants,)* #catch_all }
             #debug
-            event_contracts::generated::union! { #name #(by #tag)* #exclusive; #rows }
+            event_contracts::generated::union! { #name #(by #tag)* #(narrowed by #narrowed_by)* #exclusive; #rows }
         }
     }
 }

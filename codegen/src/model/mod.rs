@@ -123,6 +123,8 @@ pub struct Union {
     pub variants: Vec<Variant>,
     /// The key that selects among the object variants. Without one, the variant that fits best is read.
     pub tag: Option<String>,
+    /// Without a tag: a key whose value rules out the variants that list only others, if one lists it.
+    pub narrowed_by: Option<String>,
     /// Whether an unknown tag is refused, or else kept as `Other`.
     pub closed: bool,
     /// What an object with an unknown tag must still satisfy.
@@ -266,6 +268,15 @@ impl Model {
     /// The enum that `ty` names, if it names one.
     pub fn as_enum(&self, ty: &Type) -> Option<&Enum> {
         if let Body::Enum(listed) = &self[ty.named()?].body { Some(listed) } else { None }
+    }
+
+    /// The values of a union's tag, or of its narrowing key, that lead to a variant.
+    pub fn selecting_values(&self, union: &Union, variant: &Variant) -> Vec<Value> {
+        let field = union.narrowed_by.as_ref().and_then(|key| self.as_struct(&variant.ty)?.field(key));
+        let stated = |field: &Field| {
+            refine::stated_values(self, &field.ty).into_iter().filter(|value| !value.is_null()).collect()
+        };
+        field.map_or_else(|| variant.tags.clone(), stated)
     }
 
     /// The amount and currency fields of a struct that has both, always present and never null.

@@ -157,7 +157,7 @@ macro_rules! __newtype {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __union {
-    ($name:ident $(by $tag:literal)? $(, $exclusive:ident)?;
+    ($name:ident $(by $tag:literal)? $(narrowed by $key:literal)? $(, $exclusive:ident)?;
         $($variant:ident $(as $via:ident)?: $kind:ident [$($tag_value:expr),*] [$($rule:expr),*];)*
         $(.. $other:ident: $common:ty;)?
     ) => {
@@ -172,6 +172,7 @@ macro_rules! __union {
                         rules: &[$($rule),*],
                     }),*],
                     tag: $crate::__if_any!($($tag)?),
+                    narrowed_by: $crate::__if_any!($($key)?),
                     open: $crate::__is_any!($($other)?),
                     exclusive: $crate::__is_any!($($exclusive)?),
                 }

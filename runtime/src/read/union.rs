@@ -14,6 +14,8 @@ pub struct Union {
     pub variants: &'static [Variant],
     /// The key that selects among the object variants.
     pub tag: Option<&'static str>,
+    /// Without a tag: a key whose value rules out the variants that list only others, if one lists it.
+    pub narrowed_by: Option<&'static str>,
     /// Whether an unknown tag selects one more variant, after those listed.
     pub open: bool,
     /// Whether a value that fits two variants equally well is an error: they are different messages.
@@ -25,6 +27,12 @@ pub struct Variant {
     pub kind: Option<Kind>,
     pub tags: &'static [Literal],
     pub rules: Rules,
+}
+
+impl Variant {
+    fn lists(&self, value: Subject<'_>) -> bool {
+        self.tags.iter().any(|tag| tag.matches(value))
+    }
 }
 
 /// Reads the variant at an index. Where it is called again, the last success counts.
@@ -88,7 +96,7 @@ impl Union {
     }
 
     fn tagged(&self, subject: Subject<'_>, place: Place<'_>) -> Result<usize, Error> {
-        let known = self.variants.iter().position(|variant| variant.tags.iter().any(|tag| tag.matches(subject)));
+        let known = self.variants.iter().position(|variant| variant.lists(subject));
         let tags = || self.variants.iter().flat_map(|variant| variant.tags);
         match known {
             Some(at) => Ok(at),
@@ -173,7 +181,11 @@ impl Union {
         let surprises = &place.reading.surprises;
         let before = surprises.get();
         let (mut fits, mut errors) = (SmallVec::<[_; 4]>::new(), Vec::new());
-        for at in self.candidates(Subject::of(value).kind()) {
+        let stated = self.narrowed_by.and_then(|key| value.get(key)).map(Subject::of);
+        let lists_it = |variant: &Variant| stated.is_some_and(|stated| variant.lists(stated));
+        let is_listed = self.variants.iter().any(lists_it);
+        let is_possible = |variant: &Variant| !is_listed || variant.tags.is_empty() || lists_it(variant);
+        for at in self.candidates(Subject::of(value).kind()).filter(|&at| is_possible(&self.variants[at])) {
             // A free-form variant understands nothing, but is better than dropping fields.
             surprises.set(usize::from(self.variants[at].kind.is_none()));
             match self.read_value(at, value, place, read) {

@@ -125,7 +125,7 @@ impl Lowering<'_> {
             notes: self.model[root].notes.clone(),
         };
         let variants = declared.messages.iter().filter_map(|message| roots.get(&message.id)).map(variant).collect();
-        let union = Union { variants, tag: None, closed: true, common: None, exclusive: true };
+        let union = Union { variants, tag: None, narrowed_by: None, closed: true, common: None, exclusive: true };
         let messages =
             self.define(Body::Union(union), Origin { node: declared.declaration.clone(), role: "", parts: Vec::new() });
         let parameters = declared

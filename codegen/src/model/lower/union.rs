@@ -159,7 +159,10 @@ impl Lowering<'_> {
                 }
                 let tag = all.nodes().find_map(discriminator).map(str::to_owned);
                 let closed = all.met.iter().any(|node| node.flag("x-closed"));
-                self.intern(Body::Union(Union { variants, tag, closed, common, exclusive: false }), origin)
+                self.intern(
+                    Body::Union(Union { variants, tag, narrowed_by: None, closed, common, exclusive: false }),
+                    origin,
+                )
             }
         };
         if nullable { or_null(ty) } else { ty }

@@ -4,6 +4,8 @@ mod keep;
 mod markers;
 mod tags;
 
+pub(super) use markers::stated_values;
+
 use super::{Body, Model};
 use crate::diagnostic::Report;
 use crate::settings::Settings;

@@ -1,6 +1,6 @@
 //! Finding the field that tells the object variants of a union apart.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value;
 
@@ -10,7 +10,9 @@ use crate::model::{Body, DefId, JsonType, Model, Presence, Struct, Union};
 pub fn find_tag(model: &mut Model, id: DefId) {
     let Body::Union(union) = &model[id].body else { return };
     let found = best_tag(model, union);
+    let narrowed_by = narrowing_key(model, union).filter(|_| found.is_none());
     let Body::Union(union) = &mut model[id].body else { return };
+    union.narrowed_by = narrowed_by;
     union.tag = found.as_ref().map(|(key, _)| key.clone());
     let Some((key, tags)) = found else { return };
     let mut tagged = Vec::new();
@@ -21,6 +23,20 @@ pub fn find_tag(model: &mut Model, id: DefId) {
     for variant in tagged {
         make_constant(model, variant, &key);
     }
+}
+
+/// A tag that some variants share or lack. Unless it narrows the choice, a bad body passes as a
+/// sibling whose open enum takes the value for an unlisted one.
+fn narrowing_key(model: &Model, union: &Union) -> Option<String> {
+    let objects = union.variants.iter().filter_map(|variant| model.as_struct(&variant.ty));
+    let mut by_key = BTreeMap::<_, HashSet<_>>::new();
+    for field in objects.flat_map(|object| &object.fields).filter(|field| field.presence == Presence::Required) {
+        if let [value @ (Value::String(_) | Value::Number(_))] = &stated_values(model, &field.ty)[..] {
+            by_key.entry(&field.name).or_default().insert(value.to_string());
+        }
+    }
+    let (key, values) = by_key.into_iter().max_by_key(|(_, values)| values.len())?;
+    (values.len() > 1).then(|| key.clone())
 }
 
 /// The values that select each object variant, by its index.
