@@ -1,6 +1,7 @@
 //! How the command's cost grows with its input.
 
 use std::fs;
+use std::io::Write;
 
 use crate::process::{best_of, contracts, measure, scratch};
 use crate::{estate, messages, table};
@@ -32,7 +33,12 @@ pub fn run() {
     fs::create_dir(folder.join("contracts")).unwrap();
     fs::write(folder.join("contracts/shop.order-placed.v1.json"), messages::SCHEMA).unwrap();
     for lines in [100_000, 1_000_000] {
-        fs::write(folder.join("messages.jsonl"), (messages::usual_envelope() + "\n").repeat(lines)).unwrap();
+        // In pieces, since a child's peak memory counts from its parent's.
+        let (mut file, thousand) = (
+            fs::File::create(folder.join("messages.jsonl")).unwrap(),
+            (messages::usual_envelope() + "\n").repeat(1000),
+        );
+        (0..lines / 1000).for_each(|_| file.write_all(thousand.as_bytes()).unwrap());
         let cost = measure(&mut contracts(&folder, "validate --wire envelope messages.jsonl"));
         println!("| {lines} lines | {:.2} s | {:.0} MB |", cost.cpu, cost.megabytes);
     }

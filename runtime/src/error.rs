@@ -91,6 +91,12 @@ impl Error {
         self
     }
 
+    pub(crate) fn without_pointer(mut self) -> Self {
+        self.0.found_null &= self.0.pointer.is_empty();
+        self.0.pointer.clear();
+        self
+    }
+
     /// Like [`Self::under`] for a declared field, where a `null` has a known remedy.
     #[cold]
     pub(crate) fn under_field(mut self, name: &str) -> Self {

@@ -99,6 +99,7 @@ impl Tables {
         };
         let row = new(text(&field.name), self.rules_of(&field.ty));
         let row = field.filled_default().map_or(row, |default| row.default(text(&default.to_string())));
+        let row = if field.has_secret_keys() { row.secret_keys() } else { row };
         if model.null_as_absent && field.refuses_null() { row.null_as_absent() } else { row }
     }
 

@@ -1,6 +1,7 @@
 //! Stage 2: which events the sources hold, under which names and versions.
 
 mod asyncapi;
+mod entry;
 mod folder;
 pub mod identity;
 pub mod keywords;
@@ -14,38 +15,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 pub use asyncapi::{Channel, ChannelMessage, Parameter};
+pub use entry::Entry;
 pub use identity::{Naming, Version};
 pub use library::{Library, Schema};
 pub use markers::{Marker, Markers};
 
 use self::folder::Candidate;
-use self::identity::{Stated, Statement};
 use crate::diagnostic::Diagnostic;
 use crate::settings::Settings;
 use crate::source::{FileId, Node, shown};
-
-/// One version of one event.
-#[derive(Clone)]
-pub struct Entry {
-    /// `<name>.v<major>`.
-    pub id: String,
-    pub naming: Naming,
-    pub version: Version,
-    /// The schema file's root, or the AsyncAPI message.
-    pub declaration: Node,
-    /// `None` for a message without one.
-    pub payload: Option<Schema>,
-    pub headers: Option<Schema>,
-    pub wire_type: Option<String>,
-    pub topic: Option<String>,
-    /// A JSON Pointer.
-    pub partition_key: Option<Node>,
-    pub markers: Markers,
-    pub description: Option<String>,
-    pub deprecated: bool,
-    /// Sample payloads.
-    pub examples: Vec<Node>,
-}
 
 #[derive(Default)]
 pub struct Catalog {
@@ -58,62 +36,6 @@ pub struct Catalog {
     pub passed_over: Vec<(PathBuf, &'static str)>,
     /// The folders that paths are named from.
     bases: Vec<PathBuf>,
-}
-
-impl Entry {
-    /// `versions` are those that the path or the message state, beside `x-event` and the payload's own.
-    fn new(
-        library: &mut Library,
-        declaration: &Node,
-        payload: Option<Schema>,
-        naming: Naming,
-        versions: Vec<Statement>,
-    ) -> Self {
-        // An AsyncAPI message may leave `x-event` to its payload.
-        let in_payload = payload
-            .as_ref()
-            .filter(|payload| !declaration.has("x-event") && payload.node != *declaration)
-            .and_then(|payload| library.dereference(&payload.node));
-        let holder = in_payload.filter(|payload| payload.has("x-event"));
-        let mut stated = Stated::read(holder.as_ref().unwrap_or(declaration), &mut library.report);
-        let naming = stated.naming.unwrap_or(naming);
-        let mut markers = payload.as_ref().map(|payload| Markers::find(library, payload, &naming)).unwrap_or_default();
-        stated.versions.extend(versions);
-        markers.version.take_if(|marker| stated.versions.first().is_some_and(|first| marker.is_unrelated_to(first)));
-        let constant = markers.version.as_ref().and_then(|marker| marker.value.as_ref());
-        stated
-            .versions
-            .extend(constant.and_then(|node| Statement::read(node, "the version constant", &mut library.report)));
-        let version = identity::agreed_version(&stated.versions, &mut library.report);
-        let type_constant = markers.event_type.as_ref().and_then(|marker| marker.value.as_ref()?.as_str());
-        Self {
-            id: format!("{}.v{}", naming.name(), version.major),
-            naming,
-            version,
-            declaration: declaration.clone(),
-            headers: None,
-            wire_type: stated.wire_type.or(type_constant.map(str::to_owned)),
-            topic: stated.topic,
-            partition_key: stated.partition_key,
-            description: ["description", "summary"].iter().find_map(|key| declaration.str_of(key)).map(str::to_owned),
-            deprecated: declaration.flag("deprecated"),
-            examples: payload.iter().flat_map(|payload| payload.node.items_of("examples")).cloned().collect(),
-            payload,
-            markers,
-        }
-    }
-
-    /// The stated type, or else the name as in `Orders.OrderPlaced`.
-    pub fn envelope_type(&self) -> String {
-        let segments = self.naming.segments.iter().map(|segment| heck::AsUpperCamelCase(segment).to_string());
-        self.wire_type.clone().unwrap_or_else(|| segments.collect::<Vec<_>>().join("."))
-    }
-
-    fn of_file(library: &mut Library, root: &Node, naming: &Naming) -> Self {
-        let start = root.span.file.span(root.span.start..root.span.start + 1);
-        let versions = naming.versions.iter().map(|&version| Statement { version, span: start, by: identity::BY_PATH });
-        Self::new(library, root, Some(Schema::new(root.clone())), naming.clone(), versions.collect())
-    }
 }
 
 impl Catalog {

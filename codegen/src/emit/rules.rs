@@ -142,7 +142,8 @@ impl Scope<'_> {
     pub(super) fn field_options(&self, field: &Field) -> TokenStream {
         let default = field.filled_default().map(|value| text_literal(&value.to_string())).into_iter();
         let null_as_absent = (self.model.null_as_absent && field.refuses_null()).then(|| quote!(.null_as_absent()));
-        quote!(#(.default(#default))* #null_as_absent)
+        let secret_keys = field.has_secret_keys().then(|| quote!(.secret_keys()));
+        quote!(#(.default(#default))* #null_as_absent #secret_keys)
     }
 
     fn rule(&mut self, rule: &Rule) -> TokenStream {

@@ -27,11 +27,20 @@ pub struct Field {
     pub(crate) conditional: bool,
     default: Option<&'static str>,
     null_as_absent: bool,
+    has_secret_keys: bool,
 }
 
 impl Field {
     pub const fn required(name: &'static str, rules: Rules) -> Self {
-        Self { name, rules, required: true, conditional: false, default: None, null_as_absent: false }
+        Self {
+            name,
+            rules,
+            required: true,
+            conditional: false,
+            default: None,
+            null_as_absent: false,
+            has_secret_keys: false,
+        }
     }
 
     pub const fn optional(name: &'static str, rules: Rules) -> Self {
@@ -45,6 +54,17 @@ impl Field {
     /// The JSON text to read in place of a missing required field.
     pub const fn default(self, json: &'static str) -> Self {
         Self { default: Some(json), ..self }
+    }
+
+    /// For a sensitive map: errors stop at the field, since a longer pointer would show a key.
+    pub const fn secret_keys(self) -> Self {
+        Self { has_secret_keys: true, ..self }
+    }
+
+    /// An error in this field's value, as its object reports it.
+    #[cold]
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        if self.has_secret_keys { error.without_pointer() } else { error }.under_field(self.name)
     }
 
     pub const fn null_as_absent(self) -> Self {
@@ -183,7 +203,7 @@ impl Object {
             } else {
                 members.value(place.with(field.rules), slot).map(|()| Seen::Yes)
             };
-            seen[at] = read.map_err(|error| error.under_field(field.name))?;
+            seen[at] = read.map_err(|error| field.locate(error))?;
             required += usize::from(field.required && seen[at] == Seen::Yes);
             likely = at + 1;
         }

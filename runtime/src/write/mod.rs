@@ -102,7 +102,7 @@ impl Object {
         unknown: Option<&UnknownFields>,
     ) -> Result<(), Error> {
         for (field, value) in self.fields.iter().zip(values) {
-            value.check(field.rules).map_err(|error| error.under(field.name))?;
+            value.check(field.rules).map_err(|error| field.locate(error))?;
         }
         let is_field = |key: &str| self.fields.iter().any(|field| field.name == key && !field.conditional);
         if let (Some(declared), Some(extra)) = (&self.extra, extra) {

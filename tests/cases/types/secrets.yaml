@@ -8,6 +8,7 @@ properties:
   proof: { oneOf: [{ type: string, x-sensitive: true }, { type: integer }] }
   pair: { type: array, prefixItems: [{ type: integer }, { type: string, format: password }] }
   login: { anyOf: [{ type: object, properties: { word: { writeOnly: true } } }, { type: object }] }
+  limits: { type: object, additionalProperties: { type: integer }, x-sensitive: true }
   hint: { type: string }
   self: { type: boolean, default: true }
   old: { type: string, deprecated: true }
@@ -16,4 +17,5 @@ then: { properties: { hint: { x-sensitive: true }, token: { type: string, x-sens
 x-keeps:
   - '{"user":"ada","pin":"hush","keys":["hush"],"card":{"number":"hush"},"proof":"hush","pair":[1,"hush"],"token":"hush","later":"hush"}'
 x-refuses:
+  - ['{"limits":{"hush":"1"}}', /limits, type]
   - ['{"pin":["hush"]}', '/pin', 'type']

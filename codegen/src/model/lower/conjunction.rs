@@ -62,6 +62,15 @@ impl Conjunction {
         self.nodes().any(|node| has_any(node, keywords))
     }
 
+    /// Whether a union or a discriminator splits it into alternatives.
+    pub fn has_choices(&self) -> bool {
+        self.parts.iter().any(|part| part.unions.contains(&Fate::Pending) || part.schema.node.has("discriminator"))
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.met.iter().any(|node| node.flag("x-closed"))
+    }
+
     pub fn has_met(&self, node: &Node) -> bool {
         self.seen.contains(node)
     }
@@ -86,6 +95,10 @@ impl Conjunction {
 
 pub fn has_any(node: &Node, keywords: &[&str]) -> bool {
     node.members().iter().any(|member| keywords.contains(&member.key.as_str()))
+}
+
+pub fn notes_of(schema: &Node) -> Notes {
+    notes(schema, std::slice::from_ref(schema))
 }
 
 /// The first of `schemas` to say something wins.

@@ -93,9 +93,7 @@ impl Lowering<'_> {
         self.add_extra(all, &mut object);
         for (name, choices) in self.branch_fields(all) {
             let is_extra = object.extra.as_ref().is_some_and(|extra| extra.declares(&name));
-            let is_sensitive = choices
-                .iter()
-                .any(|choice| conjunction::notes(&choice.node, std::slice::from_ref(&choice.node)).sensitive);
+            let is_sensitive = choices.iter().any(|choice| conjunction::notes_of(&choice.node).sensitive);
             let field = object.fields.iter_mut().find(|field| field.name == name).map(|field| &mut field.ty);
             if let Some(ty) = field.or(object.extra.as_mut().filter(|_| is_extra).map(|extra| &mut extra.ty)) {
                 ty.sensitive |= is_sensitive;

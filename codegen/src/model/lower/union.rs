@@ -1,11 +1,13 @@
 //! One type for all that a conjunction's alternatives allow: a union only where it takes several.
 
+use std::collections::HashSet;
+
 use super::Lowering;
-use super::conjunction::{Conjunction, Fate, UNIONS, has_any};
+use super::conjunction::{Conjunction, Fate, UNIONS, has_any, notes_of};
 use super::discriminator::discriminator;
 use super::values::{Allowed, Listed};
 use crate::catalog::{Schema, keywords};
-use crate::model::{Body, JsonType, Kind, Notes, Origin, Rule, Type, Union, Variant};
+use crate::model::{Body, JsonType, Kind, Notes, Rule, Type, Union, Variant};
 use crate::source::Node;
 
 /// The variants found so far.
@@ -18,57 +20,48 @@ struct Gathered {
 impl Lowering<'_> {
     pub(super) fn unite(&mut self, all: &Conjunction) -> Type {
         let mut gathered = Gathered::default();
-        let is_union =
-            all.parts.iter().any(|part| part.unions.contains(&Fate::Pending) || part.schema.node.has("discriminator"));
-        let origin = || {
-            all.origin(|part| {
-                part.schema.node.members().iter().any(|m| m.key != "type" && keywords::constrains(&m.key)) || !is_union
-            })
-        };
-
-        if !is_union {
+        if all.has_choices() {
+            self.gather_alternatives(all, &mut gathered);
+        } else {
             let allowed = self.allowed(all);
             self.gather(all, &allowed, &mut gathered);
-            return self.join(gathered, all, origin);
         }
+        self.join(gathered, all)
+    }
+
+    /// The alternatives that only list values make one enum, which can describe each of them.
+    fn gather_alternatives(&mut self, all: &Conjunction, gathered: &mut Gathered) {
         let alternatives = self.alternatives(all);
         let allowed: Vec<_> = alternatives.iter().map(|alternative| self.allowed(alternative)).collect();
-
-        // A union of constants is an enum that can describe each value.
-        let mut is_constant = |alternative: &Conjunction, allowed: &Allowed| {
-            let lists_values =
-                allowed.listed.as_ref().is_some_and(|listed| listed.values.iter().any(|(value, _)| !value.is_null()));
-            lists_values && self.rules(alternative, None) == self.rules(all, None)
+        let mut lists = Vec::new();
+        for (alternative, allowed) in alternatives.iter().zip(&allowed) {
+            let listed =
+                allowed.listed.as_ref().filter(|listed| listed.values.iter().any(|(value, _)| !value.is_null()));
+            lists.push(listed.filter(|_| self.rules(alternative, None) == self.rules(all, None)));
+        }
+        let is_enum = match &alternatives[..] {
+            [only] => lists[0].is_some() && !only.branches.is_empty(),
+            _ => lists.iter().flatten().count() > 1,
         };
-        let constants: Vec<_> =
-            alternatives.iter().zip(&allowed).map(|(alternative, allowed)| is_constant(alternative, allowed)).collect();
-        let listing = constants.iter().filter(|is_constant| **is_constant).count();
-        let is_enum = listing > 1 || (listing == 1 && alternatives.len() == 1 && !alternatives[0].branches.is_empty());
-        let mut listed = Listed { values: Vec::new(), closed: all.met.iter().any(|node| node.flag("x-closed")) };
-        for ((alternative, allowed), is_constant) in alternatives.iter().zip(&allowed).zip(constants) {
-            match &allowed.listed {
-                Some(own) if is_enum && is_constant => {
-                    let notes = own_notes(alternative).filter(|_| own.values.len() == 1);
-                    let new: Vec<_> = own
-                        .values
-                        .iter()
-                        .filter(|(value, _)| listed.values.iter().all(|(known, _)| known != value))
-                        .collect();
-                    listed.values.extend(
-                        new.into_iter().map(|(value, plain)| (value.clone(), notes.as_ref().unwrap_or(plain).clone())),
-                    );
-                }
-                _ => self.gather(alternative, allowed, &mut gathered),
+        let (mut values, mut seen) = (Vec::new(), HashSet::new());
+        for ((alternative, allowed), list) in alternatives.iter().zip(&allowed).zip(lists) {
+            let Some(own) = list.filter(|_| is_enum) else {
+                self.gather(alternative, allowed, gathered);
+                continue;
+            };
+            let described = own_notes(alternative).filter(|_| own.values.len() == 1);
+            for (value, plain) in own.values.iter().filter(|(value, _)| seen.insert(value)) {
+                values.push((value.clone(), described.as_ref().unwrap_or(plain).clone()));
             }
         }
         if is_enum {
-            let types = JsonType::ALL
-                .into_iter()
-                .filter(|ty| listed.values.iter().any(|(value, _)| JsonType::of(value) == *ty))
-                .collect();
-            self.gather(all, &Allowed { types: Some(types), is_integer: false, listed: Some(listed) }, &mut gathered);
+            let listed = Listed { values, closed: all.is_closed() };
+            self.gather(
+                all,
+                &Allowed { types: Some(listed.types()), is_integer: false, listed: Some(listed) },
+                gathered,
+            );
         }
-        self.join(gathered, all, origin)
     }
 
     /// The type of a value that satisfies any of `choices`, which is not empty.
@@ -82,7 +75,7 @@ impl Lowering<'_> {
             gathered.add(Variant { ty, tags: Vec::new(), branches: vec![choice.node.clone()], notes: notes.clone() });
         }
         let all = Conjunction::at(choices[0].node.clone());
-        (self.join(gathered, &all, || all.origin(|_| true)), lowered[0].1.clone())
+        (self.join(gathered, &all), lowered[0].1.clone())
     }
 
     fn gather(&mut self, all: &Conjunction, allowed: &Allowed, gathered: &mut Gathered) {
@@ -120,22 +113,8 @@ impl Lowering<'_> {
         }
     }
 
-    fn join(
-        &mut self,
-        Gathered { mut variants, nullable }: Gathered,
-        all: &Conjunction,
-        origin: impl Fn() -> Origin,
-    ) -> Type {
-        // A free-form variant may come to hold the sensitive fields of another.
-        let hides_something = variants.iter().any(|variant| {
-            let parts = variant.ty.named().map_or(&[][..], |id| &self.model[id].origin.parts);
-            variant.ty.sensitive || parts.iter().chain(&variant.branches).any(marks_something_sensitive)
-        });
-        let is_free_form = |ty: &Type| ty.innermost().kind == Kind::Any;
-        variants
-            .iter_mut()
-            .filter(|variant| is_free_form(&variant.ty))
-            .for_each(|variant| variant.ty.sensitive |= hides_something);
+    fn join(&mut self, Gathered { mut variants, nullable }: Gathered, all: &Conjunction) -> Type {
+        self.share_sensitivity(&mut variants);
         // A variant that takes anything leaves nothing for the others to say.
         if variants.iter().any(|variant| variant.ty.kind == Kind::Any && variant.ty.rules.is_empty()) {
             let sensitive = variants.iter().any(|variant| variant.ty.sensitive);
@@ -145,27 +124,40 @@ impl Lowering<'_> {
             [] if nullable => return Type::of(Kind::Null),
             [] => return Type::never(),
             [only] if !self.is_sole_tagged_variant(only, all) => variants.remove(0).ty,
-            _ => {
-                let origin = origin();
-                let common = self.common_part(all);
-                for (id, json_type) in variants
-                    .iter()
-                    .filter_map(|variant| Some((variant.ty.named()?, self.model.json_type(&variant.ty)?)))
-                    .collect::<Vec<_>>()
-                {
-                    if self.model[id].origin.node == origin.node && self.model[id].origin.role.is_empty() {
-                        self.model[id].origin.role = json_type.name();
-                    }
-                }
-                let tag = all.nodes().find_map(discriminator).map(str::to_owned);
-                let closed = all.met.iter().any(|node| node.flag("x-closed"));
-                self.intern(
-                    Body::Union(Union { variants, tag, narrowed_by: None, closed, common, exclusive: false }),
-                    origin,
-                )
-            }
+            _ => self.union_of(variants, all),
         };
         if nullable { or_null(ty) } else { ty }
+    }
+
+    fn union_of(&mut self, variants: Vec<Variant>, all: &Conjunction) -> Type {
+        let says_more =
+            |node: &Node| node.members().iter().any(|member| member.key != "type" && keywords::constrains(&member.key));
+        let origin = all.origin(|part| !all.has_choices() || says_more(&part.schema.node));
+        let common = self.common_part(all);
+        // A variant that is declared at the union's own place needs another name.
+        for variant in &variants {
+            if let Some((id, json_type)) = variant.ty.named().zip(self.model.json_type(&variant.ty))
+                && self.model[id].origin.node == origin.node
+                && self.model[id].origin.role.is_empty()
+            {
+                self.model[id].origin.role = json_type.name();
+            }
+        }
+        let tag = all.nodes().find_map(discriminator).map(str::to_owned);
+        let union = Union { variants, tag, narrowed_by: None, closed: all.is_closed(), common, exclusive: false };
+        self.intern(Body::Union(union), origin)
+    }
+
+    /// A free-form variant may come to hold the sensitive fields of another.
+    fn share_sensitivity(&self, variants: &mut [Variant]) {
+        let hides_something = |variant: &Variant| {
+            let parts = variant.ty.named().map_or(&[][..], |id| &self.model[id].origin.parts);
+            variant.ty.sensitive || parts.iter().chain(&variant.branches).any(marks_something_sensitive)
+        };
+        let is_free_form = |variant: &Variant| variant.ty.innermost().kind == Kind::Any;
+        if variants.len() > 1 && variants.iter().any(is_free_form) && variants.iter().any(hides_something) {
+            variants.iter_mut().for_each(|variant| variant.ty.sensitive |= is_free_form(variant));
+        }
     }
 
     /// A `oneOf` of one tagged object is a union already, so that adding a second changes no type.
@@ -187,9 +179,7 @@ impl Lowering<'_> {
 
     /// The fields that a union declares beside its branches.
     fn common_part(&mut self, all: &Conjunction) -> Option<Type> {
-        let is_union =
-            all.parts.iter().any(|part| part.unions.contains(&Fate::Pending) || part.schema.node.has("discriminator"));
-        if !is_union || !all.nodes().any(|node| has_any(node, &["properties", "required"])) {
+        if !all.has_choices() || !all.nodes().any(|node| has_any(node, &["properties", "required"])) {
             return None;
         }
         let mut common = all.clone();
@@ -201,14 +191,12 @@ impl Lowering<'_> {
 }
 
 fn marks_something_sensitive(schema: &Node) -> bool {
-    super::conjunction::notes(schema, std::slice::from_ref(schema)).sensitive
-        || schema.children().any(marks_something_sensitive)
+    notes_of(schema).sensitive || schema.children().any(marks_something_sensitive)
 }
 
 /// What the chosen branch says of itself.
 fn own_notes(all: &Conjunction) -> Option<Notes> {
-    let branch = all.branches.last()?;
-    Some(super::conjunction::notes(branch, std::slice::from_ref(branch)))
+    all.branches.last().map(notes_of)
 }
 
 impl Gathered {

@@ -17,6 +17,12 @@ pub struct Listed {
     pub closed: bool,
 }
 
+impl Listed {
+    pub fn types(&self) -> Vec<JsonType> {
+        JsonType::ALL.into_iter().filter(|ty| self.values.iter().any(|(value, _)| JsonType::of(value) == *ty)).collect()
+    }
+}
+
 pub struct Allowed {
     /// `None` where the schemas neither state nor imply a type.
     pub types: Option<Vec<JsonType>>,
@@ -60,13 +66,8 @@ impl Lowering<'_> {
                     && !(is_integer && value.is_f64())
             };
             listed.values.retain(|(value, _)| is_allowed(value));
-            listed.closed |= all.met.iter().any(|node| node.flag("x-closed"));
-            types = Some(
-                JsonType::ALL
-                    .into_iter()
-                    .filter(|ty| listed.values.iter().any(|(value, _)| JsonType::of(value) == *ty))
-                    .collect(),
-            );
+            listed.closed |= all.is_closed();
+            types = Some(listed.types());
         }
         Allowed { types: types.or_else(|| implied_types(all)), is_integer, listed }
     }
