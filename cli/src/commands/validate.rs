@@ -146,7 +146,7 @@ fn may_be_array(model: &Model, contract: &Contract) -> bool {
 fn progress_bar(files: &[PathBuf]) -> Result<ProgressBar, Failure> {
     let mut total = Some(0);
     for path in files {
-        let facts = (path != STANDARD_INPUT).then(|| path.metadata()).transpose();
+        let facts = (path.as_os_str() != STANDARD_INPUT).then(|| path.metadata()).transpose();
         let size =
             facts.map_err(|cause| unreadable(path, &cause))?.filter(|facts| facts.is_file()).map(|facts| facts.len());
         total = total.zip(size).map(|(total, size)| total + size);
@@ -162,11 +162,15 @@ fn progress_bar(files: &[PathBuf]) -> Result<ProgressBar, Failure> {
 }
 
 fn open(path: &Path) -> io::Result<Box<dyn Read>> {
-    Ok(if path == STANDARD_INPUT { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+    Ok(if path.as_os_str() == STANDARD_INPUT { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }
 
 fn shown(path: &Path) -> String {
-    if path == STANDARD_INPUT { "stdin".to_owned() } else { path.display().to_string().replace(char::is_control, " ") }
+    if path.as_os_str() == STANDARD_INPUT {
+        "stdin".to_owned()
+    } else {
+        path.display().to_string().replace(char::is_control, " ")
+    }
 }
 
 fn unreadable(path: &Path, cause: &io::Error) -> Failure {
