@@ -126,7 +126,7 @@ fn old_messages_are_read_as_the_latest() {
 fn a_missing_conversion_is_a_compile_error() {
     let main = r#"
         event_contracts::contracts!();
-        impl From<a::BV2> for a::BV3 { fn from(_: a::BV2) -> Self { unimplemented!() } }
+        impl From<a::BV2> for a::BV3 { fn from(_: a::BV2) -> Self { Self::default() } }
         fn main() { let _ = event_contracts::wire::Wire::headers().decode_latest::<a::BV3>(&Default::default()); }"#;
     let schemas = (1..=3).map(|major| (format!("contracts/a.b.v{major}.json"), r#"{"properties": {"n": {}}}"#));
     let folder = Folder::with(schemas.chain([("src/main.rs".to_owned(), main)]));
