@@ -9,6 +9,7 @@ use std::rc::Rc;
 use event_contracts_codegen::model::{
     Body, DefId, Definition, Field, Format, JsonType, Kind, Model, Notes, Number, Pattern, Rule, Type, Union, Variant,
 };
+use event_contracts_codegen::source::pointer_step;
 use serde_json::Value;
 
 pub const ANY: &Type = &Type::of(Kind::Any);
@@ -241,7 +242,7 @@ impl Slot {
     /// As a step of a JSON Pointer.
     pub fn step(&self) -> String {
         match self {
-            Self::Key(key) => format!("/{}", key.replace('~', "~0").replace('/', "~1")),
+            Self::Key(key) => pointer_step(key),
             Self::Index(index) => format!("/{index}"),
         }
     }

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use event_contracts_codegen::diagnostic::Diagnostic;
+use event_contracts_codegen::model::bare_text;
 
 use crate::findings::{code, visible_json};
 use crate::output::{self, Failure, Verdict, failure};
@@ -54,7 +55,7 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
             let declared = sampler.headers(contract, arguments.seed).filter(|_| convention == Convention::Headers);
             for (name, own) in declared.iter().filter_map(|headers| headers.value.as_object()).flatten() {
                 if value["headers"].get(name).is_none() {
-                    value["headers"][name] = own.as_str().map_or_else(|| own.to_string(), str::to_owned).into();
+                    value["headers"][name] = bare_text(own).into();
                 }
             }
             Sample { value, ..payload }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use event_contracts::wire::Record;
+use event_contracts_codegen::model::bare_text;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -44,7 +45,7 @@ pub fn parse(json: &[u8]) -> Option<Record> {
         }
     };
     for (name, value) in pairs {
-        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let text = bare_text(&value);
         record.headers.append(name, (!value.is_null()).then_some(text.as_bytes()));
     }
     Some(record)

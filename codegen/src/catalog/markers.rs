@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::identity::{BY_PATH, Naming, Statement, Version};
 use super::library::{Library, Schema, is_metaschema};
-use crate::source::Node;
+use crate::source::{Node, pointer_step};
 
 const TYPE_KEYS: [&str; 7] = ["eventtype", "messagetype", "detailtype", "eventname", "type", "event", "kind"];
 const VERSION_KEYS: [&str; 5] = ["eventversion", "schemaversion", "messageversion", "dataversion", "version"];
@@ -33,7 +33,7 @@ impl Marker {
     }
 
     pub fn pointer(&self) -> String {
-        self.path.iter().map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))).collect()
+        self.path.iter().map(|key| pointer_step(key)).collect()
     }
 }
 

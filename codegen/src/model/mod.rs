@@ -18,6 +18,11 @@ use crate::catalog::{self, Entry, Library};
 use crate::settings::Settings;
 use crate::source::{Node, Span};
 
+/// A value as a name, tag or header spells it: a string without its quotes, anything else as JSON.
+pub fn bare_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
 pub struct Model {
     /// Some may be out of reach of every contract: see [`Model::reachable`].
     pub definitions: Vec<Definition>,

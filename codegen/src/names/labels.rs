@@ -1,19 +1,13 @@
 //! The words that name the variants of enums and unions.
 
-use serde_json::Value;
-
-use crate::model::{Body, Field, Format, Kind, Model, Presence, Struct, Union, Variant};
-
-pub fn of_value(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
+use crate::model::{Body, Field, Format, Kind, Model, Presence, Struct, Union, Variant, bare_text};
 
 /// By tag, else by the definition that the branch refers to, else by what the variant holds.
 pub fn of_variants(model: &Model, union: &Union) -> Vec<String> {
     let common = union.common.as_ref().and_then(|common| model.as_struct(common));
     let label = |variant: &Variant| {
         if let Some(tag) = variant.tags.first() {
-            return of_value(tag);
+            return bare_text(tag);
         }
         let is_sole_of_branch = union.variants.iter().filter(|other| other.branches == variant.branches).count() == 1;
         let branch = variant.branches.last().filter(|_| is_sole_of_branch);

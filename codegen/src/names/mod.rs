@@ -13,7 +13,7 @@ pub use ident::{Case, distinct, escaped};
 use self::place::{Home, Places};
 use crate::catalog::{Catalog, Library, Naming};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Body, Contract, DefId, Model, Type};
+use crate::model::{Body, Contract, DefId, Model, Type, bare_text};
 
 /// The fields that hold a struct's further keys.
 pub const EXTRA_FIELDS: &str = "extra_fields";
@@ -226,7 +226,7 @@ impl Names {
                     &[EXTRA_FIELDS, UNKNOWN_FIELDS],
                 ),
                 Body::Enum(listed) => {
-                    (Case::Variant, listed.values.iter().map(|(value, _)| labels::of_value(value)).collect(), &[OTHER])
+                    (Case::Variant, listed.values.iter().map(|(value, _)| bare_text(value)).collect(), &[OTHER])
                 }
                 Body::Union(union) if union.exclusive => {
                     self.members.insert(

@@ -192,8 +192,7 @@ impl Node {
     /// The JSON Pointer from the root of the document.
     pub fn pointer(&self) -> String {
         let Some(Step { parent, key, index }) = self.step() else { return String::new() };
-        let step = key.map_or_else(|| index.to_string(), |key| key.replace('~', "~0").replace('/', "~1"));
-        format!("{}/{step}", parent.pointer())
+        parent.pointer() + &key.map_or_else(|| format!("/{index}"), |key| pointer_step(&key))
     }
 
     /// The node at a JSON Pointer.
@@ -273,4 +272,9 @@ impl std::fmt::Debug for Node {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "#{}", self.pointer())
     }
+}
+
+/// A key as one step of a JSON Pointer, with its slash.
+pub fn pointer_step(key: &str) -> String {
+    format!("/{}", key.replace('~', "~0").replace('/', "~1"))
 }

@@ -1,11 +1,9 @@
 //! AsyncAPI's and OpenAPI's `discriminator`: the variants that it implies, and their tags.
 
-use serde_json::Value;
-
 use super::Lowering;
 use super::conjunction::{Conjunction, Fate, Part, UNIONS, has_any};
 use crate::catalog::{Schema, keywords};
-use crate::model::{JsonType, Rule};
+use crate::model::{JsonType, Rule, bare_text};
 use crate::source::{Json, Member, Node};
 
 /// The tag's key, in either spelling.
@@ -41,11 +39,10 @@ impl Lowering<'_> {
         }
         let (names, allowed) = (self.tag_names(owner, branch), self.allowed(&field));
         let may_be = |json_type| allowed.types.as_ref().is_none_or(|types| types.contains(&json_type));
-        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let tags: Vec<_> = match &allowed.listed {
             Some(listed) if listed.values.len() == 1 => return None,
             Some(listed) => {
-                let values = listed.values.iter().map(|(value, _)| (value.is_string(), text(value)));
+                let values = listed.values.iter().map(|(value, _)| (value.is_string(), bare_text(value)));
                 values.filter(|(_, value)| names.iter().any(|name| is_like(name, value))).collect()
             }
             None if may_be(JsonType::String) => {

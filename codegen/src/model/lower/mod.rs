@@ -21,6 +21,7 @@ use std::rc::Rc;
 use self::conjunction::{Conjunction, Part};
 use super::{
     Body, Channel, Contract, DefId, Definition, Kind, Model, Notes, Origin, Pattern, Rule, Type, Union, Variant,
+    bare_text,
 };
 use crate::catalog::{self, Entry, Library, Schema};
 use crate::diagnostic::Diagnostic;
@@ -141,8 +142,7 @@ impl Lowering<'_> {
         let ty = self.lower(std::slice::from_ref(schema));
         let listed =
             self.model.as_enum(&ty).map(|listed| listed.values.iter().map(|(value, _)| value.clone()).collect());
-        let as_text =
-            |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned).into();
+        let as_text = |value: &serde_json::Value| bare_text(value).into();
         let form = match ty.kind {
             Kind::Formatted(format) => Some(Rule::Format(format)),
             Kind::I64 | Kind::U64 => Pattern::compile("^-?[0-9]+$").ok().map(|digits| Rule::Matches(digits.into())),
