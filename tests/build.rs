@@ -38,6 +38,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         .generate()?;
     write_probes(Path::new("cases/settings"), "settings", &out)?;
 
+    Builder::new()
+        .source("cases/described")
+        .output("described")
+        .derive("utoipa::ToSchema")
+        .derive("ts_rs::TS")
+        .generate()?;
+
     write_edits(&out)?;
 
     // A larger count makes a longer hunt for faults.

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use event_contracts_codegen::model::{
-    Body, DefId, Definition, Field, Format, JsonType, Kind, Model, Notes, Number, Pattern, Rule, Type, Union, Variant,
+    Body, DefId, Definition, Field, Format, JsonType, Kind, Model, Notes, Pattern, Rule, Type, Union, Variant,
 };
 use event_contracts_codegen::source::pointer_step;
 use serde_json::Value;
@@ -129,13 +129,6 @@ fn concerns(rule: &Rule, json_type: JsonType) -> bool {
 /// Whether a type takes every value.
 pub fn is_any(ty: &Type) -> bool {
     ty.kind == Kind::Any && ty.rules.is_empty()
-}
-
-pub fn number(number: Number) -> Value {
-    match number {
-        Number::Int(n) => serde_json::Number::from_i128(n).map_or_else(|| (n as f64).into(), Value::Number),
-        Number::Float(n) => n.into(),
-    }
 }
 
 impl<'m> Case<'m> {

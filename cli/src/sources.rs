@@ -1,4 +1,4 @@
-//! The flags that say which contracts to read.
+//! The arguments that say which contracts to read.
 
 use std::path::{Path, PathBuf};
 
@@ -8,6 +8,21 @@ use event_contracts_codegen::settings::{self, Settings};
 use serde::de::DeserializeOwned;
 
 use crate::output::{self, Failure, failure};
+
+#[derive(clap::Args)]
+pub struct SourceArguments {
+    /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    flags: SourceFlags,
+}
+
+impl SourceArguments {
+    pub fn settings(&self) -> Settings {
+        self.flags.settings(&self.paths)
+    }
+}
 
 /// Each mirrors a key of `contracts.toml`.
 #[derive(Clone, clap::Args)]

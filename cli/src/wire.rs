@@ -1,6 +1,6 @@
 //! The wire conventions as the commands name them, and records without compiled types.
 
-use event_contracts::generated::Encode;
+use event_contracts::generated::Written;
 use event_contracts::wire::{Message, Record, Wire};
 use event_contracts::{ContractInfo, Error, Timestamp};
 use event_contracts_codegen::model::Contract;
@@ -54,7 +54,8 @@ impl Convention {
         let message = Message::new(())
             .with_id("01b8dac5-b400-7000-8000-000000000001")
             .with_time(Timestamp::from_literal("2030-01-01T00:00:00Z"));
-        let record = self.wire().encode_erased(&message.metadata, &Untyped(info(contract), payload))?;
+        let record =
+            self.wire().encode_erased(&message.metadata, &Written(info(contract), payload.to_string().into()))?;
         let body = event_contracts::generated::from_json(record.body.as_deref().unwrap_or_default())?;
         Ok(if self == Self::Headers { whole_record(&record, body) } else { body })
     }
@@ -68,19 +69,6 @@ fn whole_record(record: &Record, body: Value) -> Value {
     json!({"topic": record.destination(), "key": text(record.key.as_deref()), "headers": headers, "payload": body})
 }
 
-struct Untyped<'a>(&'static ContractInfo, &'a Value);
-
-impl Encode for Untyped<'_> {
-    fn info(&self) -> &'static ContractInfo {
-        self.0
-    }
-
-    fn write(&self, body: &mut Vec<u8>) -> Result<(), Error> {
-        body.extend(self.1.to_string().into_bytes());
-        Ok(())
-    }
-}
-
 /// What the emitter writes as a contract's `INFO`. It is never freed.
 pub fn info(contract: &Contract) -> &'static ContractInfo {
     let (entry, markers) = (&contract.entry, &contract.entry.markers);
@@ -90,11 +78,12 @@ pub fn info(contract: &Contract) -> &'static ContractInfo {
     info.wire_type = entry.wire_type.as_deref().map(kept);
     info.envelope_type = kept(&entry.envelope_type());
     info.topic = entry.topic.as_deref().map(kept);
-    info.partition_key = entry.partition_key.as_ref().and_then(|pointer| pointer.as_str()).map(kept);
-    info.type_field = (markers.event_type.as_ref())
-        .and_then(|marker| Some((kept(&marker.pointer()), kept(marker.value.as_ref()?.as_str()?))));
+    info.other_topics = Vec::from_iter(entry.other_topics.iter().map(|topic| kept(topic))).leak();
+    info.partition_key = entry.partition_pointer().map(kept);
+    info.type_field = markers.type_constant().map(|(pointer, value)| (kept(&pointer), kept(value)));
     info.version_field = markers.version.as_ref().map(|marker| kept(&marker.pointer()));
-    info.id_field = markers.id.as_ref().map(|marker| kept(&marker.pointer()));
+    info.metadata_fields = Vec::from_iter(markers.metadata.iter().map(|(name, pointer)| (*name, kept(pointer)))).leak();
+    info.correlation_header = entry.correlation_header.as_deref().map(kept);
     info.has_payload = entry.payload.is_some();
     Box::leak(Box::new(info))
 }

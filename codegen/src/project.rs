@@ -78,11 +78,11 @@ impl Project {
 
     /// The Rust for the selected contracts.
     pub fn emit(&mut self, names: &Names) -> Result<Module, Failure> {
-        let schemas = self.model.contracts.iter().map(|contract| match &contract.entry.payload {
-            Some(payload) => render::whole(&mut self.library, payload, Reading::Documented).to_json(),
-            None => "true".to_owned(),
+        let schemas = self.model.contracts.iter().map(|contract| {
+            let document = |payload| render::whole(&mut self.library, payload, Reading::Documented).to_json();
+            (contract.root, contract.entry.payload.as_ref().map_or("true".to_owned(), document))
         });
-        let schemas: Vec<_> = schemas.collect();
+        let schemas = schemas.collect();
         self.unless_mistaken(schemas).map(|schemas| emit::emit(&self.model, names, &self.settings, &schemas))
     }
 

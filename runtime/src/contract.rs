@@ -1,14 +1,11 @@
 //! The trait that every event type implements, and what it says about itself.
 
-use std::fmt;
-use std::str::FromStr;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::read::{self, Decode};
 use crate::write::{self, Check};
-use crate::{Error, wire};
+use crate::{Error, Version, wire};
 
 /// The root type of one major version of an event. Only generated code implements it.
 pub trait Contract: Serialize + DeserializeOwned + Decode + Check {
@@ -25,8 +22,7 @@ pub trait Contract: Serialize + DeserializeOwned + Decode + Check {
 
     /// Reads a payload of any minor version of this major.
     fn from_json(json: &[u8]) -> Result<Self, Error> {
-        let json = if json.is_empty() && !Self::INFO.has_payload { b"{}" } else { json };
-        read::from_json(json).map_err(|error| error.in_contract(Self::ID))
+        read::from_json(Self::INFO.body_or_empty(json)).map_err(|error| error.in_contract(Self::ID))
     }
 
     /// Checks the payload against its contract and writes it as compact JSON.
@@ -57,18 +53,34 @@ pub struct ContractInfo {
     pub wire_type: Option<&'static str>,
     /// The `type` of its envelopes: the stated one, or else the name as in `Orders.OrderPlaced`.
     pub envelope_type: &'static str,
-    /// The topic or channel address, where the contract states one.
+    /// The topic or channel address that it is sent to, where the contract settles on one.
     pub topic: Option<&'static str>,
+    /// The addresses of its other AsyncAPI channels.
+    pub other_topics: &'static [&'static str],
     /// A JSON Pointer to the field that orders messages.
     pub partition_key: Option<&'static str>,
     /// A JSON Pointer to the constant that names the event inside the payload, and its value.
     pub type_field: Option<(&'static str, &'static str)>,
     /// A JSON Pointer to the version inside the payload.
     pub version_field: Option<&'static str>,
-    /// A JSON Pointer to the message's id, where the payload holds its own envelope.
-    pub id_field: Option<&'static str>,
+    /// The metadata that the payload states itself: the name of each header, and a JSON Pointer to its value.
+    pub metadata_fields: &'static [(&'static str, &'static str)],
+    /// The header that an AsyncAPI message names for its correlation id.
+    pub correlation_header: Option<&'static str>,
     /// False for an AsyncAPI message without a payload, whose body may be empty.
     pub has_payload: bool,
+}
+
+impl ContractInfo {
+    /// Every topic or channel address that it travels on.
+    pub fn topics(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.topic.into_iter().chain(self.other_topics.iter().copied())
+    }
+
+    /// An empty body is an empty object, for a message that has no payload.
+    pub(crate) fn body_or_empty<'a>(&self, body: &'a [u8]) -> &'a [u8] {
+        if body.is_empty() && !self.has_payload { b"{}" } else { body }
+    }
 }
 
 /// Methods instead of a struct literal, so that a published crate builds with a later runtime.
@@ -82,10 +94,12 @@ impl ContractInfo {
             wire_type: None,
             envelope_type: name,
             topic: None,
+            other_topics: &[],
             partition_key: None,
             type_field: None,
             version_field: None,
-            id_field: None,
+            metadata_fields: &[],
+            correlation_header: None,
             has_payload: true,
         }
     }
@@ -102,6 +116,10 @@ impl ContractInfo {
         Self { topic: Some(topic), ..self }
     }
 
+    pub const fn other_topics(self, other_topics: &'static [&'static str]) -> Self {
+        Self { other_topics, ..self }
+    }
+
     pub const fn partition_key(self, pointer: &'static str) -> Self {
         Self { partition_key: Some(pointer), ..self }
     }
@@ -114,47 +132,15 @@ impl ContractInfo {
         Self { version_field: Some(pointer), ..self }
     }
 
-    pub const fn id_field(self, pointer: &'static str) -> Self {
-        Self { id_field: Some(pointer), ..self }
+    pub const fn metadata_fields(self, metadata_fields: &'static [(&'static str, &'static str)]) -> Self {
+        Self { metadata_fields, ..self }
+    }
+
+    pub const fn correlation_header(self, name: &'static str) -> Self {
+        Self { correlation_header: Some(name), ..self }
     }
 
     pub const fn without_payload(self) -> Self {
         Self { has_payload: false, ..self }
-    }
-}
-
-/// A contract's version. Readers of one major read all its minors.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Version {
-    /// Changes when old readers would break.
-    pub major: u32,
-    /// Changes when something is added.
-    pub minor: u32,
-}
-
-impl Version {
-    /// `major.minor`.
-    pub const fn new(major: u32, minor: u32) -> Self {
-        Self { major, minor }
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.major, self.minor)
-    }
-}
-
-/// Reads `2`, `v2`, `2.1`, `2.1.3` and `2.1.3-draft`. What follows the minor is ignored.
-impl FromStr for Version {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let text = text.strip_prefix(['v', 'V']).unwrap_or(text);
-        let mut parts = text.split(['-', '+']).next().unwrap_or(text).split('.').map(str::parse::<u32>);
-        match (parts.next(), parts.next().unwrap_or(Ok(0)), parts.all(|part| part.is_ok())) {
-            (Some(Ok(major)), Ok(minor), true) => Ok(Self { major, minor }),
-            _ => Err(Error::new("version", "a version such as `1.0`")),
-        }
     }
 }

@@ -12,12 +12,16 @@
 //! | `full-validation` | Checks for `if`, `not`, `contains` and the like, through the jsonschema crate |
 //! | `jiff` | Conversions between `Timestamp` and `Date` and jiff's types |
 //! | `schemars` | What the `schemars` setting needs |
+//! | `utoipa`, `ts-rs` | What their derives need on generated types |
 //! | `rdkafka`, `lapin`, `async-nats` | [`wire::Record`] to and from that client's messages |
 #![warn(missing_docs)]
 
 mod contract;
+mod convert;
 mod currency;
 mod date;
+#[cfg(any(feature = "ts-rs", feature = "utoipa"))]
+mod described;
 mod error;
 #[doc(hidden)]
 pub mod generated;
@@ -28,11 +32,13 @@ mod read;
 mod rules;
 mod timestamp;
 mod unknown;
+mod version;
 pub mod wire;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod write;
 
-pub use contract::{Contract, ContractInfo, Version};
+pub use contract::{Contract, ContractInfo};
+pub use convert::convert;
 pub use currency::Currency;
 pub use date::Date;
 pub use error::Error;
@@ -48,6 +54,7 @@ pub use serde_json::{self, Value};
 pub use timestamp::Timestamp;
 pub use unknown::{UnknownFields, UnknownVariant, Unlisted};
 pub use uuid::{self, Uuid};
+pub use version::Version;
 
 /// A JSON object whose keys are data.
 pub type Map<T> = std::collections::BTreeMap<String, T>;

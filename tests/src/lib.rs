@@ -23,6 +23,11 @@ pub mod settings {
     event_contracts::include_contracts!("settings-probes");
 }
 
+/// The schema of `cases/described`, with the derives of utoipa and ts-rs.
+pub mod described {
+    event_contracts::include_contracts!("described");
+}
+
 /// The contracts of `cases/wire`, most of which name their own event and version.
 pub mod wire {
     event_contracts::include_contracts!("wire");

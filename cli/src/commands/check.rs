@@ -10,7 +10,7 @@ use crate::evolution::earlier::{Earlier, as_one_contract, without_contracts};
 use crate::evolution::revision::Repository;
 use crate::findings::{Finding, Format, Level, code, counted};
 use crate::output::{self, Failure, Verdict, failure};
-use crate::sources::{self, SourceFlags, canonical};
+use crate::sources::{self, SourceArguments, canonical};
 
 /// Fails if the contracts have changed in a way that must not be merged
 #[derive(clap::Args)]
@@ -22,16 +22,13 @@ use crate::sources::{self, SourceFlags, canonical};
 It fails on a major change within one major version, a minor change without a new minor version, a contract
 deleted before it was deprecated, and minor versions side by side that cannot read each other.")]
 pub struct Arguments {
-    /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
     /// A git revision or a folder [default: the merge base with the main branch]
     #[arg(long, value_name = "REF|DIR")]
     against: Option<String>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
-    sources: SourceFlags,
+    sources: SourceArguments,
 }
 
 #[derive(Serialize)]
@@ -42,8 +39,8 @@ struct Report<'a> {
 }
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
-    let mut new = sources::load(arguments.sources.settings(&arguments.paths))?;
-    let (here, finds_sources) = (canonical(&sources::working_folder()?)?, arguments.paths.is_empty());
+    let mut new = sources::load(arguments.sources.settings())?;
+    let (here, finds_sources) = (canonical(&sources::working_folder()?)?, arguments.sources.paths.is_empty());
     let repository = Repository::holding(&here);
     let (against, findings) = match arguments.against.as_deref() {
         Some(name) if Path::new(name).exists() => {

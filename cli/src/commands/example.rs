@@ -1,12 +1,10 @@
-use std::path::PathBuf;
-
 use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::model::bare_text;
 
 use crate::findings::{code, visible_json};
 use crate::output::{self, Failure, Verdict, failure};
 use crate::sample::{Sample, Sampler};
-use crate::sources::{self, SourceFlags};
+use crate::sources::{self, SourceArguments};
 use crate::wire::Convention;
 
 /// Prints a valid sample message of a contract
@@ -17,9 +15,6 @@ use crate::wire::Convention;
 pub struct Arguments {
     /// The contract's id
     id: String,
-    /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
     /// The message under this convention [default: `wire` in contracts.toml, or else the bare payload]
     #[arg(long, value_enum)]
     wire: Option<Convention>,
@@ -27,11 +22,11 @@ pub struct Arguments {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    sources: SourceFlags,
+    sources: SourceArguments,
 }
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
-    let mut settings = arguments.sources.settings(&arguments.paths);
+    let mut settings = arguments.sources.settings();
     settings.select = vec![arguments.id.clone()];
     let mut project = sources::load(settings)?;
     let convention = arguments.wire.or(Convention::of(&project)?);

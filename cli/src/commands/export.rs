@@ -1,10 +1,8 @@
-use std::path::PathBuf;
-
 use event_contracts_codegen::source::extension;
 
 use crate::export::{self, Info};
 use crate::output::{Destination, Failure, Verdict, failure};
-use crate::sources::{self, SourceFlags};
+use crate::sources::{self, SourceArguments};
 
 const EXAMPLES: &str = "Examples:
   contracts export asyncapi --title Orders --out docs/asyncapi.yaml
@@ -28,9 +26,6 @@ enum Target {
 
 #[derive(clap::Args)]
 struct Asyncapi {
-    /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
     #[command(flatten)]
     destination: Destination,
     /// [default: JSON for a file that ends in .json, otherwise YAML]
@@ -43,7 +38,7 @@ struct Asyncapi {
     #[arg(long, value_name = "VERSION", default_value = "1.0.0")]
     api_version: String,
     #[command(flatten)]
-    sources: SourceFlags,
+    sources: SourceArguments,
 }
 
 #[derive(Clone, clap::ValueEnum)]
@@ -53,7 +48,7 @@ enum Format {
 }
 
 pub fn run(Arguments { target: Target::Asyncapi(arguments) }: Arguments) -> Result<Verdict, Failure> {
-    let mut project = sources::load(arguments.sources.settings(&arguments.paths))?;
+    let mut project = sources::load(arguments.sources.settings())?;
     let document = export::asyncapi(&mut project, Info { title: arguments.title, version: arguments.api_version });
     if project.library.report.has_errors() {
         return Err(project.library.report.to_error(&project.library.sources));

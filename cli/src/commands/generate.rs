@@ -1,10 +1,8 @@
-use std::path::PathBuf;
-
 use event_contracts_codegen::names::Layout;
 use event_contracts_codegen::settings::Settings;
 
 use crate::output::{Destination, Failure, Verdict};
-use crate::sources::{self, SourceFlags, pair};
+use crate::sources::{self, SourceArguments, pair};
 
 /// Writes the Rust types of the contracts as one module
 #[derive(clap::Args)]
@@ -13,13 +11,10 @@ use crate::sources::{self, SourceFlags, pair};
   contracts generate --out src/contracts.rs --check
   contracts generate asyncapi.yaml --select 'orders.*'")]
 pub struct Arguments {
-    /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
-    sources: SourceFlags,
+    sources: SourceArguments,
     #[command(flatten)]
     code: CodeFlags,
 }
@@ -56,7 +51,7 @@ impl CodeFlags {
 }
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
-    let mut project = sources::load(arguments.code.apply(arguments.sources.settings(&arguments.paths)))?;
+    let mut project = sources::load(arguments.code.apply(arguments.sources.settings()))?;
     let names = project.names(Layout::Tree)?;
     let source = project.emit(&names)?.to_source();
     arguments.destination.deliver(&source)

@@ -1,11 +1,9 @@
-use std::path::PathBuf;
-
 use serde::Serialize;
 
 use crate::findings::{Finding, Format, Level, counted};
 use crate::lint::{self, LintRule, Severity};
 use crate::output::{self, Failure, Verdict};
-use crate::sources::{self, SourceFlags};
+use crate::sources::{self, SourceArguments};
 
 /// Holds the contracts to the conventions
 #[derive(clap::Args)]
@@ -16,9 +14,6 @@ use crate::sources::{self, SourceFlags};
 
 Set levels for good under [lint] in contracts.toml. `contracts explain` lists the rules.")]
 pub struct Arguments {
-    /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
     /// Skip this rule (repeatable)
     #[arg(long, value_name = "RULE", value_parser = rule)]
     allow: Vec<LintRule>,
@@ -31,7 +26,7 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
-    sources: SourceFlags,
+    sources: SourceArguments,
 }
 
 #[derive(Serialize)]
@@ -45,7 +40,7 @@ fn rule(id: &str) -> Result<LintRule, &'static str> {
 }
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
-    let mut project = sources::load(arguments.sources.settings(&arguments.paths))?;
+    let mut project = sources::load(arguments.sources.settings())?;
     let flags =
         [(arguments.allow, Severity::Allow), (arguments.warn, Severity::Warn), (arguments.deny, Severity::Deny)];
     let overrides = flags.into_iter().flat_map(|(rules, severity)| rules.into_iter().map(move |rule| (rule, severity)));

@@ -1,11 +1,9 @@
-use std::path::PathBuf;
-
 use event_contracts_codegen::names::Layout;
 use event_contracts_codegen::source::shown;
 use serde_json::{Value, json};
 
 use crate::output::{self, Failure, Verdict};
-use crate::sources::{self, SourceFlags};
+use crate::sources::{self, SourceArguments};
 
 /// Lists the contracts with their Rust types
 #[derive(clap::Args)]
@@ -14,16 +12,13 @@ use crate::sources::{self, SourceFlags};
   contracts list schemas --passed-over
   contracts list --format json")]
 pub struct Arguments {
-    /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     /// List the files that make no type instead, and why
     #[arg(long)]
     passed_over: bool,
     #[command(flatten)]
-    sources: SourceFlags,
+    sources: SourceArguments,
 }
 
 #[derive(Clone, clap::ValueEnum)]
@@ -33,7 +28,7 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
-    let mut project = sources::load(arguments.sources.settings(&arguments.paths))?;
+    let mut project = sources::load(arguments.sources.settings())?;
     let names = project.names(Layout::Tree)?;
     let file = |entry: &event_contracts_codegen::catalog::Entry| {
         &project.library.sources.file(entry.declaration.span.file).shown

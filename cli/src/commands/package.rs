@@ -10,7 +10,7 @@ use crate::package::metadata::Stated;
 use crate::package::record::{self, Package};
 use crate::package::{Plan, write};
 use crate::sources::located;
-use crate::sources::{self, SourceFlags};
+use crate::sources::{self, SourceArguments};
 
 /// Writes a crate of the contracts' types, with the version that their changes call for
 #[derive(clap::Args)]
@@ -21,9 +21,6 @@ use crate::sources::{self, SourceFlags};
 
 The flags from --name to --runtime-git can be kept under [package] in contracts.toml.")]
 pub struct Arguments {
-    /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
     /// Write nothing, and exit with 1 if the crate is stale
     #[arg(long)]
     check: bool,
@@ -33,13 +30,13 @@ pub struct Arguments {
     #[command(flatten)]
     stated: Stated,
     #[command(flatten)]
-    sources: SourceFlags,
+    sources: SourceArguments,
     #[command(flatten)]
     code: CodeFlags,
 }
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
-    let mut project = sources::load(arguments.code.apply(arguments.sources.settings(&arguments.paths)))?;
+    let mut project = sources::load(arguments.code.apply(arguments.sources.settings()))?;
     let metadata = arguments.stated.complete(&project)?;
     let (name, out) = (&metadata.name, &metadata.out);
     let current = open(out, name)?;

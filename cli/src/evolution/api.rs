@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use event_contracts_codegen::emit::Module;
 use event_contracts_codegen::names::Layout;
 use event_contracts_codegen::project::Project;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use serde::Serialize;
 use syn::punctuated::Punctuated;
@@ -100,6 +101,7 @@ impl Api {
                 }
                 return self.definition(format!("{prefix}{}", item.ident), "enum", &item.attrs, members);
             }
+            Item::Macro(item) => return self.table(prefix, item.mac.tokens.clone()),
             Item::Impl(item) => return self.implementation(&format!("{prefix}{}", tokens(&item.self_ty)), item),
             Item::Use(item) if is_public(&item.vis) => return self.reexports(prefix, "", &item.tree),
             Item::Const(item) if is_public(&item.vis) => (&item.ident, tokens(&item.ty)),
@@ -123,11 +125,42 @@ impl Api {
         self.0.extend(members.into_iter().map(|(name, ty)| (format!("{path}::{name}"), ty)));
     }
 
+    /// A field or a value whose name comes to stand for another one on the wire would be misread without a word.
+    fn table(&mut self, prefix: &str, table: TokenStream) {
+        let table: Vec<_> = table.into_iter().collect();
+        let mut rows = table.split(|token| matches!(token, TokenTree::Punct(end) if end.as_char() == ';'));
+        let Some([TokenTree::Ident(name), ..]) = rows.next() else { return };
+        for row in rows {
+            let wire = match row {
+                [_, TokenTree::Punct(sign), value @ ..] if sign.as_char() == '=' && value.len() <= 2 => {
+                    value.last().cloned()
+                }
+                _ => row.iter().find_map(|token| match token {
+                    TokenTree::Group(arguments) if arguments.delimiter() == Delimiter::Parenthesis => {
+                        arguments.stream().into_iter().next()
+                    }
+                    _ => None,
+                }),
+            };
+            if let (Some(member), Some(TokenTree::Literal(wire))) = (row.first(), wire) {
+                self.0
+                    .entry(format!("{prefix}{name}::{member}"))
+                    .and_modify(|signature| *signature = format!("{signature} for {wire}").trim_start().to_owned());
+            }
+        }
+    }
+
     fn implementation(&mut self, path: &str, item: &syn::ItemImpl) {
         let own = item.trait_.as_ref().map(|implemented| format!("{path}::<impl {}>", last_name(&implemented.0)));
         for member in &item.items {
             self.0.extend(match (member, &own) {
                 (ImplItem::Type(member), Some(own)) => Some((format!("{own}::{}", member.ident), tokens(&member.ty))),
+                // Without one, each producer must name a destination.
+                (ImplItem::Const(member), Some(_))
+                    if member.ident == "INFO" && tokens(&member.expr).contains(".topic(") =>
+                {
+                    Some((format!("{path}::INFO.topic"), String::new()))
+                }
                 (ImplItem::Fn(member), None) if is_public(&member.vis) => {
                     Some((format!("{path}::{}()", member.sig.ident), signature(&member.sig)))
                 }

@@ -9,7 +9,7 @@ use event_contracts_codegen::source::Span;
 
 use super::contract::Comparer;
 use super::objects::no_headers;
-use super::{ChangeRule, compare};
+use super::{ChangeRule, compare, likeness};
 use crate::findings::Side::{New, Old};
 use crate::findings::{Bump, Finding, Level, Location, waivers};
 use crate::output::Failure;
@@ -19,6 +19,8 @@ use crate::sample::Sampler;
 pub fn check(old: &mut Project, new: &mut Project) -> Result<Vec<Finding>, Failure> {
     let mut findings = Vec::new();
     let compared = compare(old, new).contracts;
+    let edited = compared.iter().filter(|contract| contract.bump() == Bump::Minor).map(|contract| contract.id.clone());
+    let confusions = likeness::confusions(old, new, &edited.collect())?;
     let entries: HashMap<_, _> = new.catalog.entries.iter().map(|entry| (&entry.id, entry)).collect();
     for mut contract in compared {
         if let ([Some(before), _], Some(entry)) = (contract.versions, entries.get(&contract.id)) {
@@ -30,6 +32,7 @@ pub fn check(old: &mut Project, new: &mut Project) -> Result<Vec<Finding>, Failu
     for finding in findings.iter_mut().filter(|finding| finding.rule == ChangeRule::ContractRetired.id()) {
         finding.level = Level::Note;
     }
+    findings.extend(confusions);
     side_by_side(old, new, &mut findings)?;
     let unused = waivers::apply(new, &mut findings, |rule| ChangeRule::named(rule).is_some())?;
     findings.extend(unused);

@@ -39,15 +39,6 @@ fn change_rule(rule: &Rule) -> ChangeRule {
     }
 }
 
-fn stated(rule: &Rule) -> String {
-    match (rule, containment::keyword(rule)) {
-        (Rule::Satisfies(residual), _) => code(&residual.keyword),
-        (Rule::Major(major), _) => format!("the major version {major}"),
-        (Rule::Matches(pattern), _) => code(format!("pattern: {}", pattern.source)),
-        (_, (keyword, value)) => code(format!("{keyword}: {value}")),
-    }
-}
-
 /// The values under each of `keywords` in the rules that types cannot express.
 fn mentioned_values(cases: &[Case], keywords: &[&str]) -> BTreeSet<String> {
     let residual =
@@ -177,7 +168,7 @@ fn describe<'m>(place: Place<'m>, cases: [&[Case<'m>]; 2]) -> (ChangeRule, Place
         .iter()
         .find_map(|rule| if let Rule::Satisfies(residual) = rule { Some(residual.span) } else { None });
     let predicate = match rule {
-        Some(_) => replaced(alone.map(|rules| rules.into_iter().map(stated).collect())),
+        Some(_) => replaced(alone.map(|rules| rules.into_iter().map(|rule| code(rule.summary())).collect())),
         None => "allows other values".to_owned(),
     };
     (rule.unwrap_or(ChangeRule::BoundChanged), place.at(span.unwrap_or(place.span)), predicate)

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use event_contracts_codegen::model::{Format, JsonType, Kind, Model, Presence, Rule, Type};
+use event_contracts_codegen::model::{JsonType, Kind, Model, Presence, Rule, Type};
 use jsonschema::Draft;
 use jsonschema::canonical::{self, CanonicalSchema, Containment};
 use serde_json::{Map, Value, json};
 
 use super::objects::written_rest;
 use crate::sample::mentioned_keys;
-use crate::shape::{self, Case, number};
+use crate::shape::{self, Case};
 
 /// How far into a value its types are spelt out for a condition that looks there.
 const CONTEXT_DEPTH: usize = 4;
@@ -23,50 +23,6 @@ pub enum Context {
     DeclaredKeys,
 }
 
-pub fn keyword(rule: &Rule) -> (&'static str, Value) {
-    let all = |rules: &[Rule]| json!({"allOf": rules.iter().map(schema).chain([json!(true)]).collect::<Value>()});
-    match rule {
-        Rule::MinLength(n) => ("minLength", json!(n)),
-        Rule::MaxLength(n) => ("maxLength", json!(n)),
-        Rule::Matches(pattern) => ("pattern", json!(pattern.source)),
-        Rule::Format(Format::Uuid) => ("format", json!("uuid")),
-        Rule::Format(Format::DateTime) => ("format", json!("date-time")),
-        Rule::Format(Format::Date) => ("format", json!("date")),
-        Rule::Minimum(n) => ("minimum", number(*n)),
-        Rule::ExclusiveMinimum(n) => ("exclusiveMinimum", number(*n)),
-        Rule::Maximum(n) => ("maximum", number(*n)),
-        Rule::ExclusiveMaximum(n) => ("exclusiveMaximum", number(*n)),
-        Rule::MultipleOf(n) => ("multipleOf", number(*n)),
-        Rule::MinItems(n) => ("minItems", json!(n)),
-        Rule::MaxItems(n) => ("maxItems", json!(n)),
-        Rule::UniqueItems => ("uniqueItems", json!(true)),
-        Rule::MinProperties(n) => ("minProperties", json!(n)),
-        Rule::MaxProperties(n) => ("maxProperties", json!(n)),
-        Rule::RequiredAny(sets) => {
-            ("anyOf", sets.iter().map(|keys| json!({"required": BTreeSet::from_iter(keys)})).collect())
-        }
-        Rule::DependentRequired(key, keys) => ("dependentRequired", json!({key: BTreeSet::from_iter(keys)})),
-        Rule::Keys(rules) => ("propertyNames", if let [only] = &rules[..] { schema(only) } else { all(rules) }),
-        Rule::OneOf(values) => ("enum", json!(values)),
-        Rule::Major(major) => (
-            "allOf",
-            json!([{"pattern": format!("^v?{major}([^0-9]|$)"), "minimum": major, "exclusiveMaximum": u64::from(*major) + 1}]),
-        ),
-        Rule::Types(types) if types.is_empty() => ("not", json!(true)),
-        Rule::Types(types) => ("type", types.iter().map(|ty| ty.name()).collect()),
-        Rule::AnyOf(choices) => ("anyOf", choices.iter().map(|rules| all(rules)).collect()),
-        Rule::Satisfies(residual) => ("allOf", json!([residual.schema.to_value()])),
-    }
-}
-
-fn schema(rule: &Rule) -> Value {
-    match rule {
-        // Its references start from its own root.
-        Rule::Satisfies(residual) => residual.schema.to_value(),
-        rule => Value::Object(Map::from_iter([keyword(rule)].map(|(key, value)| (key.to_owned(), value)))),
-    }
-}
-
 /// The schemas that a reader holds a value of this case to, leaving out the values inside it.
 pub fn outline(case: &Case) -> Vec<Value> {
     let integers = match case.ty.kind {
@@ -76,7 +32,7 @@ pub fn outline(case: &Case) -> Vec<Value> {
     let closed = case.listed().filter(|listed| listed.closed && case.definition.is_some());
     let closed = closed.map(|listed| Rule::OneOf(listed.values.into_iter().map(|(value, _)| value).collect()));
     let rules = case.outline().rules.into_iter().chain(case.formats().map(Rule::Format)).chain(closed);
-    rules.map(|rule| schema(&rule)).chain(integers).collect()
+    rules.map(|rule| rule.schema()).chain(integers).collect()
 }
 
 fn canonical(schema: &Value) -> Option<CanonicalSchema> {

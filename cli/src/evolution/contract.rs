@@ -1,12 +1,13 @@
 //! All the changes between two versions of one contract.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use event_contracts_codegen::catalog::{Entry, Naming};
-use event_contracts_codegen::model::{Channel, Contract, Kind, Model, Type};
-use event_contracts_codegen::source::{Node, Span};
+use event_contracts_codegen::model::{Channel, Contract, Type};
+use event_contracts_codegen::source::Span;
 
 use super::ChangeRule;
+use super::channels::channels_by_contract;
 use super::walk::{Change, Models, Place, Walk, replaced};
 use super::witness::Part;
 use crate::findings::Side::{self, New, Old};
@@ -18,24 +19,11 @@ const MAX_COUNTEREXAMPLES: usize = 100;
 
 /// Compares contracts of two models.
 pub struct Comparer<'a, 'p> {
-    samplers: [&'a Sampler<'p>; 2],
-    models: Models<'a>,
+    pub samplers: [&'a Sampler<'p>; 2],
+    pub models: Models<'a>,
     /// The channels that carry each contract.
-    channels: [HashMap<&'a str, Vec<&'a Channel>>; 2],
+    pub channels: [HashMap<&'a str, Vec<&'a Channel>>; 2],
     no_headers: &'a Type,
-}
-
-fn channels_by_contract(model: &Model) -> HashMap<&str, Vec<&Channel>> {
-    let mut channels: HashMap<_, Vec<_>> = HashMap::new();
-    for channel in &model.channels {
-        channel.declared.messages.iter().for_each(|message| channels.entry(&*message.id).or_default().push(channel));
-    }
-    channels
-}
-
-/// An address without the names of its parameters, which are not on the wire.
-fn template(address: &str) -> String {
-    address.split(['{', '}']).step_by(2).collect::<Vec<_>>().join("{}")
 }
 
 fn stated_span(entry: &Entry, key: &str) -> Span {
@@ -65,7 +53,7 @@ impl<'a, 'p> Comparer<'a, 'p> {
             findings
                 .extend(self.part(contracts[New], &Part { name: "headers", samplers: self.samplers, roots, schemas }));
         }
-        findings.extend(self.topics(contracts));
+        findings.extend(self.channel_changes(contracts));
         findings
     }
 
@@ -77,7 +65,7 @@ impl<'a, 'p> Comparer<'a, 'p> {
         let entries = contracts.map(|contract| &contract.entry);
         let name = |entry: &Entry| Some(Naming::of_name(entry.declaration.at("/x-event/name")?.as_str()?).name());
         let names = entries.map(name);
-        let keys = entries.map(|entry| entry.partition_key.as_ref().and_then(Node::as_str));
+        let keys = entries.map(Entry::partition_pointer);
         for (rule, key, stated) in [
             (ChangeRule::PartitionKeyChanged, "partitionKey", keys),
             (ChangeRule::WireTypeChanged, "type", entries.map(|entry| entry.wire_type.as_deref())),
@@ -92,9 +80,20 @@ impl<'a, 'p> Comparer<'a, 'p> {
         findings
     }
 
-    fn restated(&self, rule: ChangeRule, contract: &Contract, key: &str, stated: [Option<&str>; 2]) -> Finding {
+    pub fn restated(&self, rule: ChangeRule, contract: &Contract, key: &str, stated: [Option<&str>; 2]) -> Finding {
+        self.restated_at(rule, contract, key, stated, stated_span(&contract.entry, key))
+    }
+
+    pub fn restated_at(
+        &self,
+        rule: ChangeRule,
+        contract: &Contract,
+        key: &str,
+        stated: [Option<&str>; 2],
+        span: Span,
+    ) -> Finding {
         let stated = stated.map(|text| text.iter().map(|text| code(format!("{key}: {text}"))).collect());
-        let (message, span) = (format!("the event {}", replaced(stated)), stated_span(&contract.entry, key));
+        let message = format!("the event {}", replaced(stated));
         Finding { breaks: Side::BOTH.to_vec(), ..self.finding(rule, contract, message, New, span) }
     }
 
@@ -119,7 +118,7 @@ impl<'a, 'p> Comparer<'a, 'p> {
         })
     }
 
-    fn findings<'t>(
+    pub fn findings<'t>(
         &self,
         contract: &Contract,
         walk: &Walk<'_, 't>,
@@ -146,54 +145,5 @@ impl<'a, 'p> Comparer<'a, 'p> {
             })
         };
         walk.changes.iter().filter_map(finding).collect()
-    }
-
-    /// An event may travel on more channels, but must stay on each, and producers must keep their first choice.
-    fn topics(&self, contracts: [&'a Contract; 2]) -> Vec<Finding> {
-        let topics = Side::BOTH.map(|side| {
-            let entry = &contracts[side].entry;
-            let channels = self.channels[side].get(&*entry.id).into_iter().flatten();
-            let addresses = channels.filter_map(|channel| Some((channel.declared.address.as_deref()?, Some(*channel))));
-            let all = entry.topic.as_deref().map(|topic| (topic, None)).into_iter().chain(addresses);
-            all.map(|(address, channel)| (template(address), (address, channel))).collect::<BTreeMap<_, _>>()
-        });
-        let (contract, main) = (contracts[New], contracts.map(|contract| contract.entry.topic.as_deref()));
-        let is_on = |side: Side, topic: &str| topics[side].contains_key(&template(topic));
-        let has_moved = Side::BOTH.iter().any(|&side| main[side].is_some_and(|topic| !is_on(side.other(), topic)));
-        let mut findings =
-            Vec::from_iter(has_moved.then(|| self.restated(ChangeRule::TopicChanged, contract, "topic", main)));
-        for side in Side::BOTH {
-            let alone =
-                topics[side].values().filter(|(topic, _)| !is_on(side.other(), topic) && main[side] != Some(topic));
-            findings.extend(alone.map(|(topic, channel)| match (side, channel) {
-                (New, Some(channel)) => {
-                    let message = format!("the event also travels on {}", code(topic));
-                    self.finding(ChangeRule::TopicAdded, contract, message, New, channel.declared.declaration.span)
-                }
-                _ => self.restated(ChangeRule::TopicChanged, contract, "topic", [Some(topic), None]),
-            }));
-        }
-        for (template, (_, new)) in &topics[New] {
-            if let (Some((_, Some(old))), Some(new)) = (topics[Old].get(template), new) {
-                findings.extend(self.parameters(contract, [old, new]));
-            }
-        }
-        findings
-    }
-
-    fn parameters(&self, contract: &Contract, [old, new]: [&Channel; 2]) -> Vec<Finding> {
-        let pairs = old.parameters.iter().zip(&new.parameters).zip(&new.declared.parameters);
-        let changes = pairs.flat_map(|((old_rules, new_rules), parameter)| {
-            let types = [old_rules, new_rules].map(|rules| Type { rules: rules.clone(), ..Type::of(Kind::String) });
-            let models = Models::new(self.models.models, self.models.readers);
-            let (root, span) = (
-                format!("address/{}", parameter.name),
-                parameter.schema.as_ref().map_or(&new.declared.declaration, |schema| &schema.node).span,
-            );
-            let mut walk = Walk::new(&models, &root);
-            walk.run(Place::root(types.each_ref(), span));
-            self.findings(contract, &walk, |_| None)
-        });
-        changes.collect()
     }
 }

@@ -1,12 +1,14 @@
 //! Loading the earlier side of a comparison, so that it reads only its own files and gets the same ids.
 
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use event_contracts_codegen::catalog::{Catalog, Entry, Library, Markers};
+use event_contracts_codegen::diagnostic::Report;
 use event_contracts_codegen::model::Model;
 use event_contracts_codegen::project::Project;
 use event_contracts_codegen::settings::Settings;
-use event_contracts_codegen::source::Sources;
+use event_contracts_codegen::source::{Sources, files_under};
 
 use crate::output::Failure;
 
@@ -34,7 +36,24 @@ impl Earlier<'_> {
     fn path(&self, path: &Path) -> Option<PathBuf> {
         let path = path.canonicalize().ok()?;
         let copied = path.strip_prefix(self.original).map(|inner| self.copy.iter().chain(inner).collect());
-        Some(copied.unwrap_or(path)).filter(|path: &PathBuf| path.exists())
+        Some(copied.unwrap_or(path.clone())).filter(|path: &PathBuf| path.exists()).or_else(|| self.moved_from(&path))
+    }
+
+    /// Where a file or folder that the copy lacks used to be: the place that has lost most of its files.
+    fn moved_from(&self, path: &Path) -> Option<PathBuf> {
+        let files = |folder: &Path| files_under(folder, &mut Report::default());
+        let (folder, own) = if path.is_dir() { (path, files(path)) } else { (path.parent()?, vec![path.to_owned()]) };
+        let own: HashSet<_> = own.iter().filter_map(|file| file.strip_prefix(folder).ok()).collect();
+        let is_gone =
+            |file: &PathBuf| file.strip_prefix(self.copy).is_ok_and(|inner| !self.original.join(inner).exists());
+        let mut losses = BTreeMap::<_, usize>::new();
+        for file in files(self.copy).into_iter().filter(is_gone) {
+            let held_one = |holder: &&Path| file.strip_prefix(holder).is_ok_and(|inner| own.contains(inner));
+            for holder in file.ancestors().take_while(|holder| holder.starts_with(self.copy)).filter(held_one) {
+                *losses.entry(if path.is_dir() { holder.to_owned() } else { file.clone() }).or_default() += 1;
+            }
+        }
+        losses.into_iter().max_by_key(|(_, count)| *count).map(|(place, _)| place)
     }
 
     /// The project as it was, or `None` if the copy holds no contracts.
@@ -46,7 +65,7 @@ impl Earlier<'_> {
         settings
             .sources
             .extend(now.sources.iter().filter_map(|source| Some(named_like(&self.path(source)?, source))).flatten());
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         settings.sources.retain(|source| seen.insert(source.canonicalize().ok()));
         if settings.sources.is_empty() {
             return Ok(None);
@@ -93,9 +112,8 @@ pub fn as_one_contract(old: &mut Project, new: &mut Project) {
     // Which constant names the event depends on the event's name.
     entry.markers =
         entry.payload.as_ref().map(|payload| Markers::find(&mut old.library, payload, &naming)).unwrap_or_default();
-    let constant = entry.markers.event_type.as_ref().and_then(|marker| marker.value.as_ref());
-    entry.wire_type =
-        entry.declaration.at("/x-event/type").or(constant).and_then(|text| text.as_str()).map(str::to_owned);
+    let stated = entry.declaration.at("/x-event/type").and_then(|text| text.as_str());
+    entry.wire_type = stated.or(entry.markers.type_constant().map(|(_, value)| value)).map(str::to_owned);
     (entry.id, entry.naming) = (id, naming);
     old.model = Model::build(&mut old.library, &old.catalog.entries, &[], &old.settings);
     // The readers keep their own major, and the Rust types take one name.

@@ -4,11 +4,13 @@
 //! old producers wrote. Producers write declared fields and listed values; readers are the generated ones.
 
 mod api;
+mod channels;
 mod check;
 mod constraints;
 mod containment;
 mod contract;
 pub(crate) mod earlier;
+mod likeness;
 mod objects;
 pub(crate) mod revision;
 mod rule;

@@ -85,6 +85,18 @@ rules! {
         TopicChanged "topic-changed" Major
             "Old consumers stay subscribed to the old topic, and see nothing more. New ones miss what is still on it."
             "Publish on both topics under a new major version. If you only wrote the topic down, add a waiver.";
+        DirectionChanged "direction-changed" Major
+            "Those who read what the application sent there, or sent it what it received, are cut off unawares."
+            "Keep the operation until nobody relies on it, and then add a waiver.";
+        BindingChanged "binding-changed" Major
+            "Brokers and consumers go by the content type, the key's type, the exchange, the queue and the place of \
+             the correlation id."
+            NEW_MAJOR;
+        MessagesAlike "messages-alike" Major
+            "With no header to name it, a message is read as the contract of its topic that it fits best. An edit \
+             that is safe by itself can make it fit another as well, or better."
+            "Give the new message a constant, such as `type`. If a header or an envelope names each message, state that \
+             as `wire` in contracts.toml.";
         WireTypeChanged "wire-type-changed" Major
             "Consumers route by the type on the wire, and park a message whose type they do not know."
             NEW_MAJOR;

@@ -11,6 +11,8 @@ use crate::findings::Side::{self, New, Old};
 use crate::findings::code;
 use crate::shape::Case;
 
+pub const REFUSED: &str = ", which old readers refuse";
+
 /// One side's cases of one JSON type.
 #[derive(Default)]
 struct Values<'m> {
@@ -130,7 +132,7 @@ impl<'m> Walk<'_, 'm> {
             self.report(ChangeRule::ValueAdded, at(first), format!("gained {}", few(&taken)));
         }
         if let Some(first) = refused.first() {
-            let predicate = format!("gained {}, which old readers refuse", few(&refused));
+            let predicate = format!("gained {}{REFUSED}", few(&refused));
             self.report(ChangeRule::ClosedValueAdded, at(first), predicate)
                 .breaks([Old])
                 .probe(New, Target::Value((*first).clone()));

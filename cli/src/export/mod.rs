@@ -5,10 +5,10 @@ mod schemas;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use event_contracts_codegen::catalog::{ChannelMessage, Entry, Parameter};
+use event_contracts_codegen::catalog::{CORRELATION_ID, ChannelMessage, Entry, Parameter, parameter_names};
 use event_contracts_codegen::model::{Channel, Contract, Model, Rule};
 use event_contracts_codegen::project::Project;
-use event_contracts_codegen::source::{Json, Member, Node, Span};
+use event_contracts_codegen::source::{Json, Member, Node, Span, pointer_step};
 
 use self::schemas::Schemas;
 
@@ -120,6 +120,11 @@ fn message(contract: &Contract, is_deprecated: bool, key: &str, schemas: &Schema
     let examples = examples.iter().filter(|example| !dialect::holds_reference(example));
     make.object([
         ("name", make.text(id)),
+        ("contentType", contract.entry.content_type.clone()),
+        (
+            "correlationId",
+            make.object([("location", correlation_location(&contract.entry).and_then(|text| make.text(text)))]),
+        ),
         ("description", description.as_ref().and_then(|text| make.text(text))),
         ("deprecated", is_deprecated.then(|| Node::new(make.0, Json::Bool(true)))),
         ("x-event", make.object(event)),
@@ -127,6 +132,12 @@ fn message(contract: &Contract, is_deprecated: bool, key: &str, schemas: &Schema
         ("payload", schemas.at(&message_part(key, "payload"))),
         ("examples", make.list(examples.map(|example| make.object([("payload", Some(example.clone()))])))),
     ])
+}
+
+fn correlation_location(entry: &Entry) -> Option<String> {
+    let in_header = entry.correlation_header.as_ref().map(|name| format!("$message.header#{}", pointer_step(name)));
+    let in_payload = entry.markers.metadata.iter().find(|(header, _)| *header == CORRELATION_ID);
+    in_header.or(in_payload.map(|(_, pointer)| format!("$message.payload#{pointer}")))
 }
 
 /// A channel of the document.
@@ -182,9 +193,7 @@ fn channel(route: &Route, key_of: &HashMap<&String, String>, schemas: &Schemas, 
     } else {
         (route.address, None)
     };
-    let placeholders = address.iter().flat_map(|text| text.split('{').skip(1)).filter_map(|rest| rest.split_once('}'));
-    let mut seen = HashSet::new();
-    let parameters = placeholders.filter(|(name, _)| seen.insert(*name)).map(|(name, _)| {
+    let parameters = parameter_names(address.unwrap_or_default()).map(|name| {
         let rules = route.parameters().filter(|(parameter, _)| parameter.name == name).flat_map(|(_, rules)| rules);
         let values = rules.flat_map(|rule| if let Rule::OneOf(values) = rule { &values[..] } else { &[] });
         let listed = make.list(values.map(|value| make.text(value.as_str()?)));

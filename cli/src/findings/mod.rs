@@ -5,6 +5,7 @@ mod text;
 pub mod waivers;
 
 use event_contracts_codegen::emit::docs::is_invisible;
+pub use event_contracts_codegen::emit::docs::short_code as code;
 use event_contracts_codegen::source::{Sources, Span};
 pub use markdown::markdown;
 use serde::Serialize;
@@ -199,14 +200,6 @@ impl Finding {
 pub fn visible_json(json: &str) -> String {
     let shown = |c: char| if c != '\n' && is_invisible(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() };
     json.chars().map(shown).collect()
-}
-
-/// A contract's text as inline code on one line, cut short where it is long.
-pub fn code(text: impl ToString) -> String {
-    const LONGEST: usize = 100;
-    let text = text.to_string();
-    let cut = text.char_indices().nth(LONGEST).map(|(at, _)| format!("{}...", &text[..at]));
-    event_contracts_codegen::emit::docs::code(if text.is_empty() { "\"\"" } else { cut.as_ref().unwrap_or(&text) })
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

@@ -3,6 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use event_contracts_codegen::model::{Contract, Field, Format, JsonType, Kind, Model, Presence, Type};
+use event_contracts_codegen::source::pointer_keys;
 use heck::{ToLowerCamelCase, ToSnakeCase};
 
 use super::{Breach, LintRule};
@@ -117,8 +118,7 @@ fn command_name(contract: &Contract) -> Option<Breach> {
 fn loose_partition_key(model: &Model, contract: &Contract, root: &Type) -> Option<Breach> {
     let key = contract.entry.partition_key.as_ref()?;
     let pointer = key.as_str()?;
-    let mut steps = pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"));
-    let cases = steps.try_fold(shape::cases(model, root), |holders, step| {
+    let cases = pointer_keys(pointer).try_fold(shape::cases(model, root), |holders, step| {
         let fields =
             holders.iter().map(|holder| holder.field(&step).filter(|field| field.presence == Presence::Required));
         Some(fields.collect::<Option<Vec<_>>>()?.iter().flat_map(|field| shape::cases(model, &field.ty)).collect())

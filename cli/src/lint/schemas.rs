@@ -7,7 +7,9 @@ use event_contracts_codegen::catalog::library::is_metaschema;
 use event_contracts_codegen::catalog::render::{self, Reading};
 use event_contracts_codegen::catalog::{Entry, Library, Schema};
 use event_contracts_codegen::source::{Member, Node};
+use jsonschema::ValidationError;
 use jsonschema::canonical::{self, UnsatisfiableReason};
+use jsonschema::error::ValidationErrorKind;
 
 use super::{Breach, LintRule};
 use crate::findings::code;
@@ -119,6 +121,7 @@ fn invalid(library: &mut Library, schema: &Schema, values: Vec<(LintRule, &Node)
     let breach = |(rule, node): (LintRule, &Node)| {
         let value = node.to_value();
         let error = validator.validate(&value).err()?;
+        let error = cause(&error);
         let (pointer, what) =
             (error.instance_path().as_str(), if rule == LintRule::InvalidExample { "example" } else { "default" });
         let place = if pointer.is_empty() { String::new() } else { format!(" at {}", code(pointer)) };
@@ -127,6 +130,16 @@ fn invalid(library: &mut Library, schema: &Schema, values: Vec<(LintRule, &Node)
         Some(Breach::new(rule, node.at(pointer).unwrap_or(node).span, message))
     };
     values.into_iter().filter_map(breach).collect()
+}
+
+/// For a union, the error of the branch that has fewest, since the union's own says only that none fits.
+fn cause<'e>(error: &'e ValidationError<'e>) -> &'e ValidationError<'e> {
+    match error.kind() {
+        ValidationErrorKind::AnyOf { context } | ValidationErrorKind::OneOfNotValid { context } => {
+            context.iter().min_by_key(|errors| errors.len()).and_then(|errors| errors.first()).map_or(error, cause)
+        }
+        _ => error,
+    }
 }
 
 /// The innermost subschemas that no value passes, other than those written as `false`.

@@ -6,14 +6,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use event_contracts_codegen::model::{DefId, Model};
-use event_contracts_codegen::names::Names;
+use event_contracts_codegen::names::{CHANNELS, Names, SHARED};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 /// The unit of the contracts that have no domain, which is always compiled.
 const TOP: &str = "";
-const CHANNELS: &str = "channels";
-const SHARED: &str = "shared";
 
 /// A unit is compiled whole or not at all. It is a module at the top of the crate, or [`TOP`].
 #[derive(Default)]
@@ -38,6 +36,8 @@ impl Features {
         let unit_of = |id: DefId| Some(features.unit(names.types.get(&id)?.module.first()?));
         let mut members = BTreeMap::from([(TOP, Vec::new())]);
         names.order.iter().for_each(|&id| members.entry(unit_of(id).unwrap_or(TOP)).or_default().push(id));
+        let carried = model.channels.iter().map(|channel| (CHANNELS, &channel.roots));
+        carried.for_each(|(unit, roots)| members.entry(unit).or_default().extend(roots));
         let refers_to = |ids| model.reachable(ids).into_iter().filter_map(unit_of).collect();
         let direct: BTreeMap<_, BTreeSet<_>> = members.into_iter().map(|(unit, ids)| (unit, refers_to(ids))).collect();
         let needed_by = |unit: &str| {

@@ -7,7 +7,6 @@ use event_contracts_codegen::emit::Module;
 use event_contracts_codegen::model::{Kind, Model};
 use event_contracts_codegen::names::Names;
 use event_contracts_codegen::settings::Settings;
-use proc_macro2::TokenTree;
 use semver::Version;
 use toml::Value;
 
@@ -32,7 +31,7 @@ pub struct Manifest<'a> {
 
 impl<'a> Manifest<'a> {
     pub fn new(metadata: &'a Metadata, settings: &'a Settings, features: &'a Features, code: &'a Module) -> Self {
-        let modules = code.children.iter().filter(|(_, module)| needs_full_validation(module));
+        let modules = code.children.iter().filter(|(_, module)| module.needs_full_validation());
         Self { metadata, settings, features, validating: modules.map(|(name, _)| features.unit(name)).collect() }
     }
 
@@ -130,11 +129,6 @@ impl<'a> Manifest<'a> {
 
 pub fn with_version(toml: &str, version: &Version) -> String {
     toml.replacen(&format!("{VERSION_KEY}\"\""), &format!("{VERSION_KEY}\"{version}\""), 1)
-}
-
-fn needs_full_validation(module: &Module) -> bool {
-    let is_marker = |token| matches!(token, TokenTree::Ident(name) if name == "needs_full_validation");
-    module.items.clone().into_iter().any(is_marker) || module.children.values().any(needs_full_validation)
 }
 
 /// A requirement up to its first number that is not 0, which is what Cargo holds to be compatible.

@@ -68,7 +68,7 @@ impl Readme<'_> {
             ("Feature", self.features.by_root.get(&contract.root).cloned()),
             ("Topic", entry.topic.clone()),
             ("Type on the wire", entry.wire_type.clone()),
-            ("Partition key", entry.partition_key.as_ref().and_then(|key| key.as_str()).map(str::to_owned)),
+            ("Partition key", entry.partition_pointer().map(str::to_owned)),
         ];
         let facts: Vec<_> =
             facts.into_iter().filter_map(|(label, text)| Some(format!("- {label}: {}", code(&text?)))).collect();

@@ -86,7 +86,6 @@ impl Tables {
                 tag: union.tag.as_deref().map(text),
                 narrowed_by: union.narrowed_by.as_deref().map(text),
                 open: union.is_open(),
-                exclusive: union.exclusive,
             }))),
         })
     }

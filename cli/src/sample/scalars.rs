@@ -5,7 +5,7 @@ use fastrand::Rng;
 use serde_json::Value;
 
 use super::text::Texts;
-use crate::shape::{Case, number};
+use crate::shape::Case;
 
 /// The longest string or array that is built to show a bound.
 pub const MAX_LENGTH: usize = 100_000;
@@ -82,7 +82,7 @@ fn bounds<'r>(rules: &'r [&Rule]) -> impl Iterator<Item = Number> + 'r {
 
 /// Rounded to the digits that a person would write, which is how `multipleOf` is judged.
 fn decimal(value: f64) -> Option<Value> {
-    Number::parse(&format!("{value:.14e}")).map(number)
+    Number::parse(&format!("{value:.14e}")).map(Number::to_value)
 }
 
 /// `near`, then the numbers at, beside and between the bounds, then the multiples next to each of those.
@@ -92,8 +92,8 @@ pub fn numbers(near: f64, rules: &[&Rule]) -> Vec<Value> {
     for bound in bounds(rules) {
         let at = bound.as_f64();
         let whole = if let Number::Int(whole) = bound { whole } else { at as i128 };
-        found.extend([0, 1, -1].map(|step| number(Number::Int(whole.saturating_add(step)))));
-        found.push(number(bound));
+        found.extend([0, 1, -1].map(|step| Number::Int(whole.saturating_add(step)).to_value()));
+        found.push(bound.to_value());
         points.extend([at + near, at - near, at + 0.5, at - 0.5]);
         points.extend(bounds(rules).map(|other| (at + other.as_f64()) / 2.0));
     }

@@ -13,14 +13,23 @@ pub struct Entry {
     pub version: Version,
     /// The schema file's root, or the AsyncAPI message.
     pub declaration: Node,
+    /// The AsyncAPI message with its traits applied, also where a schema file is the declaration.
+    pub message: Option<Node>,
     /// `None` for a message without one.
     pub payload: Option<Schema>,
     pub headers: Option<Schema>,
+    /// The message's own, or else its document's default.
+    pub content_type: Option<Node>,
     pub wire_type: Option<String>,
+    /// Where a producer sends it, unless it must choose among `other_topics`.
     pub topic: Option<String>,
+    /// The further addresses that it travels on.
+    pub other_topics: Vec<String>,
     /// A JSON Pointer.
     pub partition_key: Option<Node>,
     pub markers: Markers,
+    /// The header that an AsyncAPI message names for its correlation id.
+    pub correlation_header: Option<String>,
     pub description: Option<String>,
     pub deprecated: bool,
     /// Sample payloads.
@@ -52,15 +61,18 @@ impl Entry {
             .versions
             .extend(constant.and_then(|node| Statement::read(node, "the version constant", &mut library.report)));
         let version = identity::agreed_version(&stated.versions, &mut library.report);
-        let type_constant = markers.event_type.as_ref().and_then(|marker| marker.value.as_ref()?.as_str());
         Self {
             id: format!("{}.v{}", naming.name(), version.major),
             naming,
             version,
             declaration: declaration.clone(),
             headers: None,
-            wire_type: stated.wire_type.or(type_constant.map(str::to_owned)),
+            wire_type: stated.wire_type.or(markers.type_constant().map(|(_, value)| value.to_owned())),
             topic: stated.topic,
+            other_topics: Vec::new(),
+            message: None,
+            content_type: None,
+            correlation_header: None,
             partition_key: stated.partition_key,
             description: ["description", "summary"].iter().find_map(|key| declaration.str_of(key)).map(str::to_owned),
             deprecated: declaration.flag("deprecated"),
@@ -68,6 +80,10 @@ impl Entry {
             payload,
             markers,
         }
+    }
+
+    pub fn partition_pointer(&self) -> Option<&str> {
+        self.partition_key.as_ref()?.as_str()
     }
 
     /// The stated type, or else the name as in `Orders.OrderPlaced`.

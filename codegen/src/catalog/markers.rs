@@ -1,4 +1,4 @@
-//! The fields by which a payload names its own event and version.
+//! The fields by which a payload states its own event, version and metadata.
 
 use std::collections::HashSet;
 
@@ -11,6 +11,14 @@ const VERSION_KEYS: [&str; 5] = ["eventversion", "schemaversion", "messageversio
 /// Objects that describe the message. A `type` in any other is the event's only if it spells its name.
 const METADATA_KEYS: [&str; 8] =
     ["meta", "metadata", "context", "header", "headers", "envelope", "event", "attributes"];
+/// The headers that an envelope's other fields stand for.
+const BESIDE_THE_ID: [(&str, &[&str]); 4] = [
+    ("occurred-at", &["occurredat", "time", "timestamp"]),
+    ("aggregate-id", &["aggregateid", "partitionkey"]),
+    (CORRELATION_ID, &["correlationid"]),
+    ("causation-id", &["causationid"]),
+];
+pub const CORRELATION_ID: &str = "correlation-id";
 
 #[derive(Clone)]
 pub struct Marker {
@@ -41,8 +49,8 @@ impl Marker {
 pub struct Markers {
     pub event_type: Option<Marker>,
     pub version: Option<Marker>,
-    /// The message's own id.
-    pub id: Option<Marker>,
+    /// What the payload's own envelope states: the name of each header, and a pointer. The id comes first.
+    pub metadata: Vec<(&'static str, String)>,
 }
 
 /// Letters and digits only, in lower case.
@@ -51,7 +59,21 @@ fn plain(text: &str) -> String {
 }
 
 impl Markers {
+    /// The pointer to the constant that names the event, and its value.
+    pub fn type_constant(&self) -> Option<(String, &str)> {
+        let marker = self.event_type.as_ref()?;
+        Some((marker.pointer(), marker.value.as_ref()?.as_str()?))
+    }
+
     pub fn find(library: &mut Library, root: &Schema, naming: &Naming) -> Self {
+        let mut markers = Self::among_fields(library, root, naming);
+        if markers.event_type.is_none() {
+            markers.event_type = type_of_all_branches(library, root, naming);
+        }
+        markers
+    }
+
+    fn among_fields(library: &mut Library, root: &Schema, naming: &Naming) -> Self {
         let name = plain(naming.segments.last().map_or("", String::as_str));
         let (mut types, mut versions) = (Vec::new(), Vec::new());
         let mut consider = |library: &mut Library, path: &[&String], schema: &Schema| {
@@ -77,11 +99,11 @@ impl Markers {
             }
         };
         let outer = properties(library, root);
-        let mut id = id_key(None, &outer);
+        let mut metadata = own_envelope(None, &outer);
         for (key, schema) in outer {
             consider(library, &[&key], &schema);
             let fields = properties(library, &schema);
-            id = id.or_else(|| id_key(Some(&key), &fields));
+            metadata = metadata.or_else(|| own_envelope(Some(&key), &fields));
             for (inner_key, inner) in fields {
                 consider(library, &[&key, &inner_key], &inner);
             }
@@ -89,16 +111,29 @@ impl Markers {
         let best = |found: Vec<((bool, usize, usize), Marker)>| {
             found.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, marker)| marker)
         };
-        Self { event_type: best(types), version: best(versions), id }
+        Self { event_type: best(types), version: best(versions), metadata: metadata.unwrap_or_default() }
     }
 }
 
-/// Only an id that is plainly the message's. Deduplicating by that of a concert or a chat message would lose events.
-fn id_key(holder: Option<&String>, fields: &[(String, Schema)]) -> Option<Marker> {
+/// The constant that names the event in every branch of a union.
+fn type_of_all_branches(library: &mut Library, root: &Schema, naming: &Naming) -> Option<Marker> {
+    let branches_of = |part: &Schema| {
+        let branches = ["oneOf", "anyOf"].into_iter().flat_map(|keyword| part.node.items_of(keyword));
+        Vec::from_iter(branches.map(|branch| part.to(branch)))
+    };
+    let branches = parts(library, root).iter().map(branches_of).find(|branches| !branches.is_empty())?;
+    let mut found = branches.iter().map(|branch| Markers::among_fields(library, branch, naming));
+    let first = found.next()?;
+    found.all(|other| other.type_constant() == first.type_constant()).then_some(first.event_type)?
+}
+
+/// The metadata among `fields`, if one is plainly the message's id. Deduplicating by that of a concert or a chat
+/// message would lose events.
+fn own_envelope(holder: Option<&String>, fields: &[(String, Schema)]) -> Option<Vec<(&'static str, String)>> {
     let find = |names: &[&str]| {
         names.iter().find_map(|name| fields.iter().map(|(key, _)| key).find(|key| plain(key) == *name))
     };
-    let key = match holder {
+    let id = match holder {
         Some(holder) if ["meta", "metadata", "header", "headers", "envelope"].contains(&&*plain(holder)) => {
             find(&["eventid", "messageid"]).or_else(|| find(&TYPE_KEYS[..5]).and(find(&["id"])))
         }
@@ -107,7 +142,9 @@ fn id_key(holder: Option<&String>, fields: &[(String, Schema)]) -> Option<Marker
             .filter(|_| find(&["eventtype", "eventversion"]).is_some())
             .or_else(|| find(&["specversion"]).and(find(&["id"]))),
     }?;
-    Some(Marker { path: holder.into_iter().chain([key]).cloned().collect(), value: None })
+    let beside = BESIDE_THE_ID.into_iter().filter_map(|(header, keys)| Some((header, find(keys)?)));
+    let pointer = |key: &String| holder.into_iter().chain([key]).map(|key| pointer_step(key)).collect();
+    Some([("message-id", id)].into_iter().chain(beside).map(|(header, key)| (header, pointer(key))).collect())
 }
 
 fn only_value(schema: &Node) -> Option<Node> {

@@ -14,11 +14,11 @@ mod uri;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
-pub use asyncapi::{Channel, ChannelMessage, Parameter};
+pub use asyncapi::{Channel, ChannelMessage, Parameter, fixed_parts, parameter_names};
 pub use entry::Entry;
 pub use identity::{Naming, Version};
 pub use library::{Library, Schema};
-pub use markers::{Marker, Markers};
+pub use markers::{CORRELATION_ID, Marker, Markers};
 
 use self::folder::Candidate;
 use crate::diagnostic::Diagnostic;
@@ -120,7 +120,8 @@ impl Catalog {
         for (candidate, root) in documents.iter().filter(|(_, root)| root.has("asyncapi")) {
             self.channels.extend(reader.read(root, &candidate.naming()));
         }
-        let entries = reader.entries;
+        let mut entries = reader.entries;
+        asyncapi::assign_topics(&mut entries, &self.channels);
         self.settle_versions(library, entries);
     }
 

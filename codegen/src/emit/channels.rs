@@ -1,4 +1,4 @@
-//! What a channel's module has beside the enum of its messages.
+//! A channel's module: its address, its directions and the enum of its messages.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -27,37 +27,19 @@ impl Scope<'_> {
             (ids(|message| message.is_sent), ids(|message| message.is_received), self.address(channel));
         let sends = docs::markdown("The ids of the contracts that the application sends here.");
         let receives = docs::markdown("The ids of the contracts that the application receives here.");
-        let read = docs::markdown(
-            "Reads a payload as the one message that it fits best. It is an error if two fit equally well.",
-        );
-        let write = docs::markdown("Checks the payload against its contract and writes it as compact JSON.");
-        let (event, variants) = (self.path_to(&[], "Event"), self.members(channel.messages));
-        let narrow = docs::markdown("Gives the event back if it is not one of this channel's.");
+        let (event, docs) = (self.path_to(&[], "Event"), docs::markdown("A message of this channel."));
+        let contracts: Vec<_> = channel.roots.iter().map(|root| self.contracts[root]).collect();
+        let variants: Vec<_> = contracts.iter().map(|contract| self.event_variant(contract)).collect();
+        let variant_docs = contracts.iter().map(|contract| docs::markdown(&docs::code(&contract.entry.id)));
+        self.appendix.push(quote!(event_contracts::generated::channel! { Message in #event; #(#variants;)* }));
         quote! {
             #address
             #sends pub const SENDS: &[&str] = &[#(#sent),*];
             #receives pub const RECEIVES: &[&str] = &[#(#received),*];
-            impl Message {
-                #read
-                pub fn from_json(json: &[u8]) -> Result<Self, event_contracts::Error> {
-                    event_contracts::generated::from_json(json)
-                }
-                #write
-                pub fn to_json(&self) -> Result<Vec<u8>, event_contracts::Error> {
-                    event_contracts::generated::to_json(self)
-                }
-            }
-            #narrow
-            impl TryFrom<#event> for Message {
-                type Error = #event;
-                #[allow(unreachable_patterns)]
-                fn try_from(event: #event) -> Result<Self, #event> {
-                    match event {
-                        #(#event::#variants(payload) => Ok(Self::#variants(payload)),)*
-                        other => Err(other),
-                    }
-                }
-            }
+            #docs
+            #[derive(Debug, Clone, PartialEq)]
+            #[non_exhaustive]
+            pub enum Message { #(#variant_docs #variants),* }
         }
     }
 

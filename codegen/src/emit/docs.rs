@@ -11,9 +11,10 @@ pub fn markdown(text: &str) -> TokenStream {
     quote!(#(#[doc = #lines])*)
 }
 
-/// The docs and the deprecation of an item.
-pub fn notes(notes: &Notes) -> TokenStream {
-    let docs = notes.description.as_deref().map(|text| markdown(&escaped(text)));
+/// The docs and the deprecation of an item. `facts` is a paragraph of Markdown to follow its description.
+pub fn notes(notes: &Notes, facts: Option<String>) -> TokenStream {
+    let paragraphs: Vec<_> = notes.description.as_deref().map(escaped).into_iter().chain(facts).collect();
+    let docs = markdown(&paragraphs.join("\n\n"));
     let deprecated = notes.deprecated.then(|| quote!(#[deprecated]));
     quote!(#docs #deprecated)
 }
@@ -21,6 +22,14 @@ pub fn notes(notes: &Notes) -> TokenStream {
 /// A contract's text as inline code.
 pub fn code(text: &str) -> String {
     format!("`{}`", text.replace(|c: char| c == '`' || is_invisible(c), " "))
+}
+
+/// The same, cut short where it is long.
+pub fn short_code(text: impl ToString) -> String {
+    const LONGEST: usize = 100;
+    let text = text.to_string();
+    let cut = text.char_indices().nth(LONGEST).map(|(at, _)| format!("{}...", &text[..at]));
+    code(if text.is_empty() { "\"\"" } else { cut.as_ref().unwrap_or(&text) })
 }
 
 /// Controls, and the direction marks that rustc refuses in comments.

@@ -23,7 +23,7 @@ impl Scope<'_> {
             })
             .collect();
         let variants = listed.values.iter().zip(&members).zip(&values).map(|(((_, notes), member), value)| {
-            let (docs, rename) = (docs::notes(notes), is_described.then(|| quote!(#[serde(rename = #value)])));
+            let (docs, rename) = (docs::notes(notes, None), is_described.then(|| quote!(#[serde(rename = #value)])));
             quote!(#docs #rename #member)
         });
         let (primitive, content) =
@@ -42,11 +42,9 @@ impl Scope<'_> {
                 )
             }
         };
-        quote! {
-            #header #open
-            pub enum #name { #(#variants,)* #catch_all }
-            event_contracts::generated::values! { #name: #primitive; #(#members = #values;)* #last_row }
-        }
+        let rows = quote!(#(#members = #values;)* #last_row);
+        self.appendix.push(quote!(event_contracts::generated::values! { #name: #primitive; #rows }));
+        quote!(#header #open pub enum #name { #(#variants,)* #catch_all })
     }
 
     pub(super) fn union(&mut self, id: DefId, union: &Union) -> TokenStream {
@@ -60,7 +58,7 @@ impl Scope<'_> {
             .zip(&members)
             .map(|(variant, member)| {
                 let (docs, attribute, ty) = (
-                    docs::notes(&variant.notes),
+                    docs::notes(&variant.notes, None),
                     serde_attribute([self.spelling(&variant.ty)]),
                     self.held_type(id, &variant.ty),
                 );
@@ -94,17 +92,18 @@ impl Scope<'_> {
             let docs = docs::markdown("An object with a tag that this version of the contract does not list.");
             quote!(#docs #other(event_contracts::UnknownVariant))
         });
-        let open = (!union.closed || union.exclusive).then(|| quote!(#[non_exhaustive]));
-        let (tag, exclusive) = (union.tag.iter(), union.exclusive.then(|| quote!(, exclusive)));
-        let narrowed_by = union.narrowed_by.iter();
+        let open = (!union.closed).then(|| quote!(#[non_exhaustive]));
+        let (tag, narrowed_by) = (union.tag.iter(), union.narrowed_by.iter());
+        self.appendix.push(quote! {
+            event_contracts::generated::union! { #name #(by #tag)* #(narrowed by #narrowed_by)*; #rows }
+            #debug
+        });
         // Each variant writes its own tag, so serde must add none.
         quote! {
             #header
             #[serde(untagged)]
             #open
             pub enum #name { #(#variants,)* #catch_all }
-            #debug
-            event_contracts::generated::union! { #name #(by #tag)* #(narrowed by #narrowed_by)* #exclusive; #rows }
         }
     }
 }

@@ -17,7 +17,7 @@ pub fn format(tokens: TokenStream) -> String {
     take_tables(&mut file.items, &mut tables);
     let mut tables = tables.into_iter();
 
-    let (mut source, mut closed_item) = (String::from(BANNER), true);
+    let (mut source, mut closed_item, mut in_appendix) = (String::from(BANNER), true, false);
     for line in prettyplease::unparse(&file).lines() {
         let code = line.trim_start();
         let indent = &line[..line.len() - code.len()];
@@ -27,6 +27,10 @@ pub fn format(tokens: TokenStream) -> String {
         {
             source.push('\n');
         }
+        if is_table && !in_appendix {
+            source.extend([indent, "// How the types above are read, checked and written.\n"]);
+        }
+        in_appendix = is_table || (in_appendix && !code.starts_with("pub mod ") && !code.starts_with("pub enum "));
         closed_item = is_table || code == "}" || (code.ends_with(';') && !code.starts_with("///"));
         match is_table.then(|| tables.next()).flatten() {
             Some(rows) => {

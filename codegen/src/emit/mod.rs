@@ -1,11 +1,13 @@
 //! Stage 5: tokens. Nothing here can fail.
 
+mod appendix;
 mod boxes;
 mod channels;
 mod contract;
 pub mod docs;
 mod enums;
 mod event;
+mod facts;
 mod format;
 mod literals;
 mod module;
@@ -22,10 +24,10 @@ pub use module::{Module, quiet};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
+use self::appendix::Appendix;
 use self::boxes::Boxes;
-use self::rules::Statics;
-use crate::model::{Body, DefId, Model};
-use crate::names::{Layout, ModulePath, Names};
+use crate::model::{Body, Contract, DefId, Model};
+use crate::names::{Layout, Names};
 use crate::settings::Settings;
 
 /// The emitter at work in one module.
@@ -34,59 +36,44 @@ struct Scope<'a> {
     boxes: &'a Boxes,
     model: &'a Model,
     names: &'a Names,
+    /// By their roots.
+    contracts: &'a HashMap<DefId, &'a Contract>,
     module: &'a [String],
-    statics: &'a mut Statics,
+    appendix: Appendix,
     /// In the default that is being written.
     structs_spelt: Cell<usize>,
 }
 
-/// `schemas` has the text of each contract's schema, in the model's order.
-pub fn emit(model: &Model, names: &Names, settings: &Settings, schemas: &[String]) -> Module {
+/// `schemas` has the text of each contract's schema, by its root.
+pub fn emit(model: &Model, names: &Names, settings: &Settings, schemas: &HashMap<DefId, String>) -> Module {
     let boxes = &Boxes::find(model, &names.order);
-    let contracts: HashMap<_, _> =
-        model.contracts.iter().zip(schemas).map(|(contract, schema)| (contract.root, (contract, schema))).collect();
-    let channels: HashMap<_, _> = model.channels.iter().map(|channel| (channel.messages, channel)).collect();
-    let mut statics: HashMap<&ModulePath, Statics> = HashMap::new();
-    let mut top = Module::default();
+    let contracts = &model.contracts.iter().map(|contract| (contract.root, contract)).collect();
+    let scope_of = |module| {
+        let (appendix, structs_spelt) = Default::default();
+        Scope { settings, boxes, model, names, contracts, module, appendix, structs_spelt }
+    };
+    let (mut top, mut scopes) = (Module::default(), HashMap::new());
     for &id in &names.order {
-        let module = &names.types[&id].module;
-        let mut scope = Scope {
-            settings,
-            boxes,
-            model,
-            names,
-            module,
-            statics: statics.entry(module).or_default(),
-            structs_spelt: Cell::new(0),
-        };
-        top.at(module).items.extend(scope.definition(id));
-        if let Some((contract, schema)) = contracts.get(&id) {
-            top.at(module).items.extend(scope.contract_impl(contract, schema));
-            top.at(module).docs = format!("The types of {}.", docs::code(&contract.entry.id));
-            top.at(&module[..module.len() - 1]).items.extend(scope.reexport(contract));
-        }
-        if let Some(channel) = channels.get(&id) {
-            top.at(module).items.extend(scope.channel(channel));
-            top.at(module).docs = channels::description(channel);
+        let path = &names.types[&id].module[..];
+        let (scope, module) = (scopes.entry(path).or_insert_with(|| scope_of(path)), top.at(path));
+        module.items.extend(scope.definition(id));
+        if let Some(contract) = contracts.get(&id) {
+            scope.implement_contract(contract, &schemas[&id]);
+            module.docs = format!("The types of {}.", docs::code(&contract.entry.id));
+            top.at(&path[..path.len() - 1]).items.extend(scope.reexport(contract));
         }
     }
-    for (module, statics) in statics {
-        top.at(module).items.extend(statics.into_tokens());
+    for (channel, path) in model.channels.iter().zip(&names.channels) {
+        top.at(path).items.extend(scopes.entry(path).or_insert_with(|| scope_of(path)).channel(channel));
+        top.at(path).docs = channels::description(channel);
+    }
+    for (path, scope) in scopes {
+        scope.appendix.append_to(top.at(path));
     }
     if names.layout == Layout::Tree {
-        top.items.extend(
-            Scope {
-                settings,
-                boxes,
-                model,
-                names,
-                module: &[],
-                statics: &mut Statics::default(),
-                structs_spelt: Cell::new(0),
-            }
-            .event(),
-        );
+        top.items.extend(scope_of(&[]).event());
     }
+    top.describe_children(None);
     top
 }
 
@@ -125,7 +112,8 @@ impl Scope<'_> {
     /// A type's docs, derives and attributes. With `derives_writer`, serde derives the code that writes it.
     fn header(&self, id: DefId, own_derives: &[&str], derives_writer: bool) -> TokenStream {
         let settings = self.settings;
-        let docs = docs::notes(&self.model[id].notes);
+        let docs =
+            docs::notes(&self.model[id].notes, self.contracts.get(&id).map(|contract| facts::of_contract(contract)));
         let is_implemented =
             |name: &str| ["Debug", "Serialize", "Deserialize"].contains(&name) || own_derives.contains(&name);
         let mut seen = std::collections::HashSet::new();

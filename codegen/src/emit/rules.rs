@@ -1,62 +1,12 @@
 //! The model's rules in the words of the runtime's tables.
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
-
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, quote};
 use serde_json::Value;
 
 use super::literals::text_literal;
 use super::{Scope, ident};
-use crate::model::{Field, Kind, Number, Pattern, Presence, Residual, Rule, Type};
-
-/// The patterns and schemas that a module's tables refer to.
-#[derive(Default)]
-pub struct Statics {
-    patterns: BTreeMap<String, Ident>,
-    schemas: BTreeMap<String, Ident>,
-    items: TokenStream,
-}
-
-impl Statics {
-    pub fn into_tokens(self) -> TokenStream {
-        self.items
-    }
-
-    pub fn pattern(&mut self, pattern: &Rc<Pattern>) -> Ident {
-        let name = format_ident!("PATTERN_{}", self.patterns.len() + 1);
-        let define = || {
-            let (source, translated) = (&pattern.source, &pattern.translated);
-            let value = match &pattern.automaton {
-                Some(automaton) => {
-                    let (row_of, rows) =
-                        (Literal::byte_string(&automaton.row_of), Literal::byte_string(&automaton.rows));
-                    let width = Literal::usize_unsuffixed(automaton.width);
-                    quote!(with_automaton(#source, #translated, #row_of, #width, #rows))
-                }
-                None => quote!(new(#source, #translated)),
-            };
-            self.items.extend(quote!(static #name: event_contracts::generated::Pattern = event_contracts::generated::Pattern::#value;));
-            name
-        };
-        self.patterns.entry(pattern.source.clone()).or_insert_with(define).clone()
-    }
-
-    fn schema(&mut self, residual: &Residual, module: &[String]) -> Ident {
-        let (name, is_first) = (format_ident!("SCHEMA_{}", self.schemas.len() + 1), self.schemas.is_empty());
-        let define = || {
-            let (json, reason) = (
-                text_literal(&residual.json),
-                format!("the contract behind `{}` uses `{}`", module.join("::"), residual.keyword),
-            );
-            self.items.extend(is_first.then(|| quote!(event_contracts::generated::needs_full_validation!(#reason);)));
-            self.items.extend(quote!(static #name: event_contracts::generated::Schema = event_contracts::generated::Schema::new(#json);));
-            name
-        };
-        self.schemas.entry(residual.json.clone()).or_insert_with(define).clone()
-    }
-}
+use crate::model::{Field, Kind, Number, Presence, Rule, Type};
 
 fn number(number: Number) -> TokenStream {
     let (kind, digits) = match number {
@@ -163,8 +113,8 @@ impl Scope<'_> {
             Rule::MultipleOf(n) => ("MultipleOf", number(*n)),
             Rule::Major(major) => ("Major", Literal::u32_unsuffixed(*major).into_token_stream()),
             Rule::Format(format) => ("Format", variant("Format", format)),
-            Rule::Matches(pattern) => ("Matches", reference(self.statics.pattern(pattern))),
-            Rule::Satisfies(residual) => ("Satisfies", reference(self.statics.schema(residual, self.module))),
+            Rule::Matches(pattern) => ("Matches", reference(self.appendix.pattern(pattern))),
+            Rule::Satisfies(residual) => ("Satisfies", reference(self.appendix.schema(residual, self.module))),
             Rule::RequiredAny(sets) => ("RequiredAny", slice(sets.iter().map(slice))),
             Rule::DependentRequired(key, keys) => ("DependentRequired", quote!(#key, &[#(#keys),*])),
             Rule::Keys(rules) => ("Keys", slice(self.rule_list(rules))),

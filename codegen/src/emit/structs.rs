@@ -4,8 +4,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 
-use super::types::{adapter, debug_impl, derives, is_sensitive, serde_attribute, shown};
-use super::{Scope, docs, ident, rules};
+use super::types::{adapter, debug_impl, derives, is_sensitive, map_of, serde_attribute, shown};
+use super::{Scope, docs, facts, ident, rules};
 use crate::model::{DefId, Field, Kind, Presence, Struct};
 use crate::names::{EXTRA_FIELDS, UNKNOWN_FIELDS};
 
@@ -52,17 +52,19 @@ impl Scope<'_> {
             .collect();
         let accessors = (!accessors.is_empty()).then(|| quote!(impl #name { #(#accessors)* }));
         let (builder, table) = (self.builder(id, object, &members), self.table(&name, object, &members));
+        self.appendix.push(quote!(#table #debug));
         quote! {
             #header
             #[serde(rename_all = "camelCase")]
             #[non_exhaustive]
             pub struct #name { #(#fields,)* #further }
-            #accessors #debug #builder #table
+            #accessors #builder
         }
     }
 
     fn field(&self, holder: DefId, field: &Field, member: &str) -> TokenStream {
-        let (docs, wire, mut ty) = (docs::notes(&field.notes), &field.name, self.held_type(holder, &field.ty));
+        let docs = docs::notes(&field.notes, facts::of_field(field, self.money(field.ty.innermost())));
+        let (wire, mut ty) = (&field.name, self.held_type(holder, &field.ty));
         let is_optional = field.presence != Presence::Required;
         if is_optional {
             ty = quote!(Option<#ty>);
@@ -73,9 +75,7 @@ impl Scope<'_> {
             self.spelling(&field.ty),
         ]);
         let member = ident(member);
-        let constant =
-            field.ty.constant().map(|value| docs::markdown(&format!("Always {}.", docs::code(&value.to_string()))));
-        quote!(#constant #docs #attribute pub #member: #ty)
+        quote!(#docs #attribute pub #member: #ty)
     }
 
     fn further_declarations(&self, object: &Struct) -> TokenStream {
@@ -87,8 +87,8 @@ impl Scope<'_> {
                 false => format!("The keys that match {}.", patterns.join(" or ")),
             });
             let (attribute, ty) =
-                (serde_attribute([Some(quote!(flatten)), self.spelling(&extra.ty)]), self.rust_type(&extra.ty));
-            quote!(#docs #attribute pub #extra_name: event_contracts::Map<#ty>,)
+                (serde_attribute([Some(quote!(flatten)), self.spelling(&extra.ty)]), map_of(self.rust_type(&extra.ty)));
+            quote!(#docs #attribute pub #extra_name: #ty,)
         });
         let unknown = object.keeps_unknown.then(|| {
             let docs = docs::markdown("The fields that were read and that this type does not declare.");
@@ -176,7 +176,7 @@ impl Scope<'_> {
         }
         if let Some(extra) = &object.extra {
             let (member, adapter, rules) = (ident(EXTRA_FIELDS), adapter(&extra.ty), self.rules_of(&extra.ty));
-            let patterns = extra.patterns.iter().map(|pattern| self.statics.pattern(pattern));
+            let patterns = extra.patterns.iter().map(|pattern| self.appendix.pattern(pattern));
             rows.extend(quote!(+ #member #adapter: [#(#patterns),*] [#(#rules),*];));
         }
         let unknown = object.keeps_unknown.then(|| ident(UNKNOWN_FIELDS)).into_iter();

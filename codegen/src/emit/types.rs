@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::{Scope, checked_tokens, ident};
 use crate::model::{DefId, Field, Format, Kind, Type};
+use crate::names::Name;
 
 impl Scope<'_> {
     /// The path of a generated item from this module. It is relative, so the code works wherever it is included.
@@ -16,8 +17,9 @@ impl Scope<'_> {
     }
 
     pub(super) fn path(&self, id: DefId) -> TokenStream {
-        let name = &self.names.types[&id];
-        self.path_to(&name.module, &name.name)
+        let Name { module, name } = &self.names.types[&id];
+        let is_reexported = self.contracts.contains_key(&id) && module != self.module;
+        self.path_to(&module[..module.len() - usize::from(is_reexported)], name)
     }
 
     /// The type of a value that `holder` has directly.
@@ -52,7 +54,7 @@ impl Scope<'_> {
             }
             Kind::Map(value) => {
                 let value = self.rust_type(value);
-                quote!(event_contracts::Map<#value>)
+                map_of(value)
             }
             Kind::Named(id) if self.names.money.contains(id) => quote!(event_contracts::Money),
             Kind::Named(id) => self.path(*id),
@@ -75,6 +77,11 @@ impl Scope<'_> {
         let is_snake = self.money(ty.innermost())?[0].name == "amount_minor";
         is_snake.then(|| quote!(serialize_with = "event_contracts::generated::snake_case_money"))
     }
+}
+
+/// Spelt out, since other derives know a map by its name and its two parameters.
+pub fn map_of(value: TokenStream) -> TokenStream {
+    quote!(std::collections::BTreeMap<String, #value>)
 }
 
 /// What follows a name in a table's row where the value holds a user's own type.

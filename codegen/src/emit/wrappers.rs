@@ -12,12 +12,8 @@ impl Scope<'_> {
         let (name, (header, debug)) = (self.name(id), self.positional_header(id, true));
         let (attribute, ty) = (serde_attribute([self.spelling(inner)]), self.held_type(id, inner));
         let (adapter, rules) = (adapter(inner), self.rules_of(inner));
-        quote! {
-            #header
-            pub struct #name(#attribute pub #ty);
-            #debug
-            event_contracts::generated::newtype! { #name #adapter: [#(#rules),*] }
-        }
+        self.appendix.push(quote!(event_contracts::generated::newtype! { #name #adapter: [#(#rules),*] } #debug));
+        quote!(#header pub struct #name(#attribute pub #ty);)
     }
 
     pub(super) fn tuple(&mut self, id: DefId, tuple: &Tuple) -> TokenStream {
@@ -38,12 +34,8 @@ impl Scope<'_> {
             rows.extend(quote!(#item = #index #adapter: #presence(#(#rules),*);));
         }
         let whole = self.rule_list(&tuple.rules);
-        quote! {
-            #header
-            pub struct #name(#(pub #types),*);
-            #debug
-            event_contracts::generated::tuple! { #name where [#(#whole),*]; #rows }
-        }
+        self.appendix.push(quote!(event_contracts::generated::tuple! { #name where [#(#whole),*]; #rows } #debug));
+        quote!(#header pub struct #name(#(pub #types),*);)
     }
 
     /// The header of a struct without field names, and its `Debug` if it has something to hide.

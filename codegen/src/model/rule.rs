@@ -92,6 +92,13 @@ impl Number {
         })
     }
 
+    pub fn to_value(self) -> Value {
+        match self {
+            Self::Int(n) => serde_json::Number::from_i128(n).map_or_else(|| (n as f64).into(), Value::Number),
+            Self::Float(n) => n.into(),
+        }
+    }
+
     pub fn as_f64(self) -> f64 {
         match self {
             Self::Int(n) => n as f64,
@@ -102,12 +109,12 @@ impl Number {
 
 impl Format {
     pub fn named(name: &str) -> Option<Self> {
-        match name {
-            "uuid" => Some(Self::Uuid),
-            "date-time" => Some(Self::DateTime),
-            "date" => Some(Self::Date),
-            _ => None,
-        }
+        [Self::Uuid, Self::DateTime, Self::Date].into_iter().find(|format| format.name() == name)
+    }
+
+    /// As the `format` keyword spells it.
+    pub fn name(self) -> &'static str {
+        ["uuid", "date-time", "date"][self as usize]
     }
 }
 

@@ -20,6 +20,9 @@ pub const EXTRA_FIELDS: &str = "extra_fields";
 pub const UNKNOWN_FIELDS: &str = "unknown_fields";
 /// The catch-all variant.
 pub const OTHER: &str = "Other";
+/// The modules that are not a domain's.
+pub const SHARED: &str = "shared";
+pub const CHANNELS: &str = "channels";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
@@ -46,6 +49,8 @@ pub struct Names {
     pub inits: HashMap<DefId, String>,
     /// The fields or variants of each definition.
     pub members: HashMap<DefId, Vec<String>>,
+    /// The module of each channel, in the model's order.
+    pub channels: Vec<ModulePath>,
     /// The structs that are `event_contracts::Money`.
     pub money: HashSet<DefId>,
     /// The Cargo feature that a contract's variant of `Event` stands behind, by its root. Only a package sets any.
@@ -55,13 +60,7 @@ pub struct Names {
 impl Names {
     pub fn assign(model: &Model, catalog: &Catalog, library: &mut Library, layout: Layout) -> Self {
         let headers = model.contracts.iter().filter_map(|contract| contract.headers);
-        let roots: Vec<_> = model
-            .contracts
-            .iter()
-            .map(|contract| contract.root)
-            .chain(headers)
-            .chain(model.channels.iter().map(|channel| channel.messages))
-            .collect();
+        let roots: Vec<_> = model.contracts.iter().map(|contract| contract.root).chain(headers).collect();
         let mut order = model.reachable(roots.iter().copied());
         let money = money(model, &order[roots.len()..], &order);
         // A currency's enum is needed only if something but money uses it.
@@ -81,6 +80,7 @@ impl Names {
             types: HashMap::new(),
             inits: HashMap::new(),
             members: HashMap::new(),
+            channels: Vec::new(),
             money,
             features: HashMap::new(),
         };
@@ -137,7 +137,7 @@ impl Names {
         let mut taken = HashSet::new();
         for channel in &model.channels {
             let declared = &channel.declared;
-            let parent: ModulePath = std::iter::once("channels".to_owned())
+            let parent: ModulePath = std::iter::once(CHANNELS.to_owned())
                 .chain(declared.document.segments.iter().map(|segment| Case::Module.of(segment)))
                 .collect();
             // Addresses that differ only in their parameters have the same fixed words.
@@ -150,16 +150,14 @@ impl Names {
                 .map(|name| [&parent[..], &[name]].concat())
                 .find(|module| taken.insert(module.clone()))
                 .unwrap_or_default();
-            self.types.insert(channel.messages, Name { module, name: "Message".to_owned() });
+            self.channels.push(module);
         }
     }
 
     fn name_the_rest(&mut self, model: &Model, library: &Library, places: &Places, taken: &mut HashSet<Name>) {
         let shared = match (self.layout, model.contracts.first()) {
-            (Layout::Single, Some(contract)) => {
-                [&self.types[&contract.root].module[..], &["shared".to_owned()]].concat()
-            }
-            _ => vec!["shared".to_owned()],
+            (Layout::Single, Some(contract)) => [&self.types[&contract.root].module[..], &[SHARED.to_owned()]].concat(),
+            _ => vec![SHARED.to_owned()],
         };
         let unnamed = self.order.iter().filter(|id| !self.types.contains_key(id));
         let mut wanted: Vec<_> = unnamed.map(|&id| (id, places.of(&model[id].origin, &shared))).collect();
@@ -216,8 +214,6 @@ impl Names {
     }
 
     fn name_members(&mut self, model: &Model) {
-        let variant_of: HashMap<_, _> =
-            model.contracts.iter().map(|contract| (contract.root, self.event_variant(contract))).collect();
         for &id in &self.order {
             let (case, texts, reserved): (_, Vec<String>, &[_]) = match &model[id].body {
                 Body::Struct(object) => (
@@ -227,17 +223,6 @@ impl Names {
                 ),
                 Body::Enum(listed) => {
                     (Case::Variant, listed.values.iter().map(|(value, _)| bare_text(value)).collect(), &[OTHER])
-                }
-                Body::Union(union) if union.exclusive => {
-                    self.members.insert(
-                        id,
-                        union
-                            .variants
-                            .iter()
-                            .filter_map(|variant| variant_of.get(&variant.ty.named()?).cloned())
-                            .collect(),
-                    );
-                    continue;
                 }
                 Body::Union(union) => (Case::Variant, labels::of_variants(model, union), &[OTHER]),
                 Body::Tuple(_) | Body::Newtype(_) => continue,

@@ -11,7 +11,7 @@ const MAX_TABLE_BYTES: usize = 4096;
 
 /// In the layout that the runtime's `Pattern` reads.
 pub struct Automaton {
-    /// The row of each ASCII byte, from 1.
+    /// The row of each ASCII byte, from 1. It is counted from `b'0'`, so that it reads as digits in the source.
     pub row_of: Vec<u8>,
     /// The number of states. State 0 has failed, state 1 has matched whatever follows, and state 2 is the start.
     pub width: usize,
@@ -104,7 +104,7 @@ impl Automaton {
                     groups.iter().flat_map(|group| [group & set, group & !set]).filter(|&group| group != 0).collect();
             }
         }
-        let row = |byte: u32| groups.iter().position(|group| group >> byte & 1 == 1).map_or(0, |at| at as u8 + 1);
+        let row = |byte: u32| groups.iter().position(|group| group >> byte & 1 == 1).map_or(0, |at| b'1' + at as u8);
 
         let mut rows = vec![vec![0, 1]; groups.len() + 1];
         let (mut states, mut numbers) = (vec![steps.settle(vec![start], true, false)], HashMap::new());

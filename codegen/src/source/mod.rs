@@ -11,7 +11,7 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-pub use node::{Json, Member, Node, Step, pointer_step};
+pub use node::{Json, Member, Node, Step, pointer_keys, pointer_step};
 pub use walk::{EXTENSIONS, extension, files_in, files_under, is_candidate};
 
 use crate::diagnostic::Diagnostic;

@@ -197,9 +197,9 @@ impl Node {
 
     /// The node at a JSON Pointer.
     pub fn at(&self, pointer: &str) -> Option<&Self> {
-        pointer.split('/').skip(1).try_fold(self, |node, step| match &node.json {
+        pointer_keys(pointer).try_fold(self, |node, step| match &node.json {
             Json::Array(items) => items.get(step.parse::<usize>().ok()?),
-            _ => node.get(&step.replace("~1", "/").replace("~0", "~")),
+            _ => node.get(&step),
         })
     }
 
@@ -277,4 +277,9 @@ impl std::fmt::Debug for Node {
 /// A key as one step of a JSON Pointer, with its slash.
 pub fn pointer_step(key: &str) -> String {
     format!("/{}", key.replace('~', "~0").replace('/', "~1"))
+}
+
+/// The keys along a JSON Pointer.
+pub fn pointer_keys(pointer: &str) -> impl Iterator<Item = String> {
+    pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"))
 }

@@ -9,7 +9,9 @@ const STRUCTURAL: [char; 9] = ['/', '.', '*', '#', '+', '>', '{', '}', '?'];
 /// Replaces each `{name}` in `template`, refusing a value that would change the address's structure.
 pub fn fill_address(template: &str, parameters: &[(&str, &str)], rules: &[Rules]) -> Result<String, Error> {
     // A dot is harmless between slashes, as in the MQTT topic `devices/1.2.3/state`.
-    let dots_are_text = template.contains('/') && !template.contains("}.") && !template.contains(".{");
+    let has_slashes = template.contains('/') && !template.contains("}.") && !template.contains(".{");
+    // It is in a parameter that is the whole address too, such as the name of a reply queue.
+    let dots_are_text = has_slashes || matches!(parameters, [(name, _)] if template == format!("{{{name}}}"));
     let is_structural = |c: char| {
         (STRUCTURAL.contains(&c) && !(c == '.' && dots_are_text))
             || (c == ':' && (template.contains("}:") || template.contains(":{")))

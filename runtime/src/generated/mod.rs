@@ -2,11 +2,14 @@
 
 mod address;
 mod custom;
+mod dispatch;
+mod features;
 mod fragments;
 #[cfg(feature = "schemars")]
 mod json_schema;
-mod macros;
 mod snake_money;
+mod tables;
+mod values;
 
 pub use address::fill_address;
 pub use custom::Custom;
@@ -20,8 +23,9 @@ pub use crate::rules::{Format, Kind, Literal, Number, Pattern, Rule, Rules, Sche
 pub use crate::wire::internal::*;
 pub use crate::write::{Check, CheckEntries, Checked, check_whole, to_json};
 pub use crate::{
-    __event as event, __json_schema as schemars, __needs_full_validation as needs_full_validation,
-    __newtype as newtype, __object as object, __tuple as tuple, __union as union, __values as values,
+    __channel as channel, __event as event, __json_schema as schemars,
+    __needs_full_validation as needs_full_validation, __newtype as newtype, __object as object, __tuple as tuple,
+    __union as union, __values as values,
 };
 
 /// The words that the macros' tables are written in.

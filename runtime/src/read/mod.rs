@@ -98,6 +98,12 @@ pub(crate) struct Reading {
     trials: Cell<usize>,
 }
 
+impl Reading {
+    pub fn surprises(&self) -> usize {
+        self.surprises.get()
+    }
+}
+
 pub(crate) trait Items {
     /// Reads the next item into `slot`. False at the end.
     fn next(&mut self, place: Place<'_>, slot: &mut dyn Slot) -> Result<bool, Error>;

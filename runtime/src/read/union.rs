@@ -18,8 +18,6 @@ pub struct Union {
     pub narrowed_by: Option<&'static str>,
     /// Whether an unknown tag selects one more variant, after those listed.
     pub open: bool,
-    /// Whether a value that fits two variants equally well is an error: they are different messages.
-    pub exclusive: bool,
 }
 
 pub struct Variant {
@@ -192,16 +190,13 @@ impl Union {
                 Ok(()) => fits.push((surprises.get(), at)),
                 Err(error) => errors.push(error),
             }
-            if !self.exclusive && matches!(fits.last(), Some((0, _))) {
+            if matches!(fits.last(), Some((0, _))) {
                 break;
             }
         }
         let Some(&(fewest, best)) = fits.iter().min() else {
             return Err(closest(errors));
         };
-        if self.exclusive && fits.iter().any(|&(surprises, at)| surprises == fewest && at != best) {
-            return Err(Error::new("oneOf", "a payload that only one of the messages fits"));
-        }
         if fits.last() != Some(&(fewest, best)) {
             self.read_value(best, value, place, read)?;
         }

@@ -11,7 +11,7 @@ pub struct Pattern {
     /// The same language in regex-lite's syntax, for text that the automaton does not cover.
     translated: &'static str,
     regex: OnceLock<Option<Regex>>,
-    /// The row of each ASCII byte. Empty where the automaton would be too large.
+    /// The row of each ASCII byte, counted from `b'0'`. Empty where the automaton would be too large.
     row_of: &'static [u8],
     /// `width` entries to a row, one for each state. Row 0 says whether the text may end there;
     /// the others give the next state.
@@ -48,8 +48,8 @@ impl Pattern {
         let mut state = START;
         for byte in text.bytes() {
             // Finding the row does not wait for the last state, so only one load a byte does.
-            let row = self.rows.get(usize::from(*self.row_of.get(usize::from(byte))?) * self.width..)?;
-            state = usize::from(*row.get(state)?);
+            let row = self.row_of.get(usize::from(byte))?.wrapping_sub(b'0');
+            state = usize::from(*self.rows.get(usize::from(row) * self.width..)?.get(state)?);
             if state < START {
                 break;
             }

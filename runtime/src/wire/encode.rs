@@ -5,7 +5,8 @@ use std::fmt::Display;
 
 use super::attribute::{self, Attribute, EVENT_TYPE, MESSAGE_ID, SCHEMA_VERSION, Stamp};
 use super::frame::{self, Shape};
-use super::payload::{Encode, Outgoing, convert};
+use super::locate::stated_metadata;
+use super::payload::{Encode, Outgoing, Written, convert};
 use super::spelling::{has_parameters, split_major};
 use super::{Convention, Headers, Message, Metadata, Payload, Record, Wire, cloudevents, text_at};
 use crate::{Contract, ContractInfo, Error, Timestamp, Uuid, Version, rules};
@@ -35,37 +36,49 @@ impl Wire {
     {
         let new: New = convert(message.payload.clone()).map_err(|error| error.in_contract(New::ID))?;
         let old: Old = convert(message.payload.clone()).map_err(|error| error.in_contract(Old::ID))?;
-        let key = new.partition_key().or_else(|| old.partition_key());
-        self.encode_copies(&message.metadata, key.as_deref(), &new, &old)
+        self.encode_copies(&message.metadata, &new, &old)
     }
 
     /// For `contracts example`, which has a payload's JSON and no type.
     #[doc(hidden)]
     pub fn encode_erased(&self, metadata: &Metadata, payload: &dyn Encode) -> Result<Record, Error> {
         // Written again by itself, a copy can no longer promise that its sibling is there.
-        self.write(metadata, payload, "").map_err(|error| error.in_contract(payload.info().id))
+        if payload.info().metadata_fields.is_empty() || !self.convention.trusts_the_payload() {
+            return self.write(metadata, payload, "");
+        }
+        let written = Written::of(payload)?;
+        self.write(&self.as_stated(metadata, &written), &written, "")
     }
 
-    fn encode_copies(
-        &self,
-        metadata: &Metadata,
-        key: Option<&str>,
-        new: &dyn Encode,
-        old: &dyn Encode,
-    ) -> Result<[Record; 2], Error> {
+    fn encode_copies(&self, metadata: &Metadata, new: &dyn Encode, old: &dyn Encode) -> Result<[Record; 2], Error> {
         let (new_info, old_info) = (new.info(), old.info());
         if new_info.name != old_info.name || new_info.id == old_info.id {
             let expected = format_args!("another major of the same event, not {}", old_info.id);
             return Err(Error::new("dual", expected).in_contract(new_info.id));
         }
+        let (new, old) = (Written::of(new)?, Written::of(old)?);
+        let metadata = self.as_stated(metadata, &new);
         let id = metadata.id().ok_or_else(no_id)?;
+        let key = [&new, &old].into_iter().find_map(|copy| frame::partition_key(&metadata.stamp(), copy, &copy.1));
         let mut copy = metadata.clone();
         copy.set(Attribute::DedupeKey, metadata.get(Attribute::DedupeKey).unwrap_or(id));
         copy.set(Attribute::CorrelationId, metadata.correlation_id().unwrap_or(id));
-        copy.set(Attribute::AggregateId, metadata.aggregate_id().or(key).unwrap_or_default());
-        let first = self.write(&copy, new, old_info.id).map_err(|error| error.in_contract(new_info.id))?;
+        copy.set(Attribute::AggregateId, key.as_deref().unwrap_or_default());
+        let first = self.write(&copy, &new, old_info.id)?;
         copy.set(Attribute::Id, &sibling_id(id, old_info.version.major));
-        Ok([first, self.write(&copy, old, new_info.id).map_err(|error| error.in_contract(old_info.id))?])
+        Ok([first, self.write(&copy, &old, new_info.id)?])
+    }
+
+    /// The metadata as the payload's own envelope has it, under a convention that trusts the payload.
+    fn as_stated(&self, metadata: &Metadata, Written(info, json): &Written) -> Metadata {
+        let mut stated = metadata.clone();
+        let has_key = metadata.aggregate_id().is_some() || info.partition_key.is_some();
+        let wins =
+            |attribute| self.convention.trusts_the_payload() && !(attribute == Attribute::AggregateId && has_key);
+        for (attribute, text) in stated_metadata(info, json, wins) {
+            if attribute == Attribute::Id { stated.set_id(&text) } else { stated.set(attribute, &text) }
+        }
+        stated
     }
 
     fn write(&self, metadata: &Metadata, payload: &dyn Encode, sibling: &str) -> Result<Record, Error> {
@@ -85,17 +98,22 @@ impl Wire {
         stamp.set(Attribute::Sibling, sibling);
         stamp.set(Attribute::ContentType, "application/json");
         stamp.set_default(Attribute::Source, &self.source);
-        let record = match self.convention {
-            Convention::Envelope | Convention::CloudEvents(_) if metadata.id().is_none() => return Err(no_id()),
-            Convention::Envelope => write_envelope(stamp, metadata, payload)?,
-            Convention::CloudEvents(binding) => write_cloudevent(binding, stamp, metadata, payload)?,
-            convention => write_bare(convention, stamp, payload)?,
+        let written = match self.convention {
+            Convention::Envelope | Convention::CloudEvents(_) if metadata.id().is_none() => Err(no_id()),
+            Convention::Envelope => write_envelope(stamp, metadata, payload),
+            Convention::CloudEvents(binding) => write_cloudevent(binding, stamp, metadata, payload),
+            convention => write_bare(convention, stamp, payload),
         };
+        let mut record = written.map_err(|error| error.in_contract(info.id))?;
+        if let Some((name, id)) = info.correlation_header.zip(metadata.correlation_id()) {
+            record.headers.insert(name, id);
+        }
         Ok(self.addressed(record, info, wire_type))
     }
 
     fn addressed(&self, mut record: Record, info: &ContractInfo, wire_type: &str) -> Record {
-        if info.topic.is_some_and(has_parameters) {
+        let is_up_to_the_producer = info.topic.map_or(!info.other_topics.is_empty(), has_parameters);
+        if is_up_to_the_producer {
             return record;
         }
         record.topic = info.topic.map(Cow::Borrowed);
@@ -164,7 +182,7 @@ fn write_bare(convention: Convention, stamp: Stamp<'_>, payload: &dyn Encode) ->
     let own_version = info.version_field.and_then(|pointer| text_at(&body, pointer));
     match own_version.as_deref().map(|text| (text, text.parse::<Version>())) {
         Some((text, Ok(version))) if version.major == info.version.major => stamp.set(Attribute::Version, text),
-        Some((_, Ok(_))) if convention != Convention::Headers => {
+        Some((_, Ok(_))) if convention.trusts_the_payload() => {
             let error = Error::new("version", format_args!("a version whose major is {}", info.version.major));
             return Err(error.within(info.version_field.unwrap_or_default()));
         }

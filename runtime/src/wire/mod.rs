@@ -5,8 +5,10 @@
 //! Sending, acknowledging and retrying are left to the broker's client.
 
 mod attribute;
+mod best_fit;
 #[cfg(any(feature = "async-nats", feature = "lapin", feature = "rdkafka"))]
 mod brokers;
+mod choice;
 mod cloudevents;
 mod decode;
 mod encode;
@@ -15,6 +17,7 @@ mod headers;
 mod locate;
 mod message;
 mod metadata;
+mod opening;
 #[allow(missing_docs, reason = "partly public only for generated code")]
 mod payload;
 mod received;
@@ -40,7 +43,8 @@ use crate::{Contract, ContractInfo};
 
 /// What generated code and the `contracts` command need of this module.
 pub(crate) mod internal {
-    pub use super::payload::{Encode, Outgoing, Row};
+    pub use super::decode::read_bare;
+    pub use super::payload::{Outgoing, Row, Written};
     pub use super::select::{Contracts, Index};
 }
 
@@ -65,6 +69,13 @@ enum Convention {
     /// Written in binary mode if it has a binding.
     CloudEvents(Option<Binding>),
     Inline,
+}
+
+impl Convention {
+    /// Whether the payload speaks for itself, and its headers only repeat it.
+    fn trusts_the_payload(self) -> bool {
+        matches!(self, Self::Hybrid | Self::Inline)
+    }
 }
 
 impl Wire {

@@ -9,8 +9,13 @@ use super::select::Contracts;
 use crate::read::Input;
 use crate::{Contract, ContractInfo, Error, write};
 
-/// What a [`Wire`](super::Wire) reads and writes: any [`Contract`], or the generated `Event`.
+/// What a [`Wire`](super::Wire) reads and writes: any [`Contract`], the generated `Event`, or a channel's `Message`.
 pub trait Payload: Sized {
+    /// The contract that this is a payload of, as for a log line or a metric. `None` for `Event::Other`.
+    fn contract(&self) -> Option<&'static ContractInfo> {
+        if let Outgoing::Known(payload) = self.outgoing() { Some(payload.info()) } else { None }
+    }
+
     #[doc(hidden)]
     fn contracts() -> Contracts<'static>;
     /// Reads the contract at a position among [`Self::contracts`].
@@ -57,7 +62,29 @@ impl<C: Contract> Encode for C {
     }
 }
 
-/// One variant of `Event`.
+/// A payload as its JSON, which has been checked.
+pub struct Written(pub &'static ContractInfo, pub Vec<u8>);
+
+impl Written {
+    pub(super) fn of(payload: &dyn Encode) -> Result<Self, Error> {
+        let (info, mut json) = (payload.info(), Vec::with_capacity(super::encode::USUAL_SIZE));
+        payload.write(&mut json).map_err(|error| error.in_contract(info.id))?;
+        Ok(Self(info, json))
+    }
+}
+
+impl Encode for Written {
+    fn info(&self) -> &'static ContractInfo {
+        self.0
+    }
+
+    fn write(&self, body: &mut Vec<u8>) -> Result<(), Error> {
+        body.extend_from_slice(&self.1);
+        Ok(())
+    }
+}
+
+/// One variant of an enum over contracts.
 pub struct Row<E>(pub &'static ContractInfo, pub fn(Input<'_>) -> Result<E, Error>);
 
 /// A contract that was generated together with the earlier majors of its event.
@@ -110,64 +137,4 @@ impl<T, A: Majors<T>, B: Majors<T>> Majors<T> for (A, B) {
 
 pub(super) fn convert<T, U: TryFrom<T, Error: Display>>(value: T) -> Result<U, Error> {
     U::try_from(value).map_err(|cause| Error::new("conversion", format_args!("a payload that converts ({cause})")))
-}
-
-/// The impls of `Event`. Each row is `Variant(Type) after EarlierMajor;`, under the variant's `cfg`.
-///
-/// The functions are `#[inline]` so that a crate compiles only those that it calls.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __event {
-    ($name:ident; $($(#[$cfg:meta])* $variant:ident($type:ty) $(after $earlier:ty)?;)*) => {
-        #[allow(deprecated, unused_imports)]
-        const _: () = {
-            use ::core::result::Result::{self, Err, Ok};
-            use $crate::generated::{Contracts, Decode, Index, Input, Outgoing, Row};
-
-            const ROWS: &[Row<$name>] = &[$(
-                $(#[$cfg])*
-                Row(<$type as $crate::Contract>::INFO, |input| match Decode::decode(input) {
-                    Ok(payload) => Ok($name::$variant(payload)),
-                    Err(error) => Err(error),
-                })
-            ),*];
-
-            impl $crate::wire::Payload for $name {
-                #[inline]
-                fn contracts() -> Contracts<'static> {
-                    static INDEX: ::std::sync::OnceLock<Index> = ::std::sync::OnceLock::new();
-                    INDEX.get_or_init(|| Index::new(ROWS.iter().map(|row| row.0).collect())).contracts()
-                }
-
-                #[inline]
-                fn read(at: usize, input: Input<'_>) -> Result<Self, $crate::Error> {
-                    ROWS.get(at).ok_or_else($crate::generated::incomplete)?.1(input)
-                }
-
-                #[inline]
-                fn outgoing(&self) -> Outgoing<'_> {
-                    match self {
-                        $($(#[$cfg])* Self::$variant(payload) => Outgoing::Known(payload),)*
-                        Self::Other(other) => Outgoing::Other(other),
-                    }
-                }
-            }
-
-            impl ::core::convert::From<$crate::wire::Other> for $name {
-                #[inline]
-                fn from(other: $crate::wire::Other) -> Self {
-                    Self::Other(other)
-                }
-            }
-
-            $(
-                $(#[$cfg])*
-                impl $crate::wire::Lineage for $type {
-                    type Majors = $crate::__event!(@majors $($earlier)?);
-                }
-            )*
-        };
-    };
-    (@majors) => { Self };
-    (@majors $earlier:ty) => { (<$earlier as $crate::wire::Lineage>::Majors, Self) };
 }

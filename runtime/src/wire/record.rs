@@ -55,8 +55,8 @@ impl Record {
 
     /// The Kafka topic or NATS subject: the contract's topic, or else its type in lower case.
     ///
-    /// `None` where the topic is an address with parameters: fill them with the channel's
-    /// `address` function, and pass that to [`Self::with_destination`].
+    /// `None` where the address has parameters, or the message is sent on several channels: pass a
+    /// channel's `address(..)` or `ADDRESS` to [`Self::with_destination`].
     pub fn destination(&self) -> Option<&str> {
         self.topic.as_deref().or(self.routing_key.as_deref())
     }

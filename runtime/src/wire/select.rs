@@ -5,11 +5,10 @@ use std::collections::HashMap;
 use smallvec::SmallVec;
 
 use super::attribute::Attribute;
-use super::spelling::{Closeness, closeness, fingerprint, has_parameters, is_topic_of, split_major};
+use super::choice::{Candidate, Choice, Positions, Selection};
+use super::spelling::{Closeness, Route, closeness, fingerprint, has_parameters, route, split_major};
 use super::{Metadata, text_at};
 use crate::{ContractInfo, Error, Version};
-
-type Positions = SmallVec<[usize; 2]>;
 
 /// Many contracts, made ready so that finding one costs the same however many there are.
 pub struct Index {
@@ -25,8 +24,8 @@ impl Index {
     pub fn new(infos: Vec<&'static ContractInfo>) -> Self {
         let mut by_spelling = HashMap::<_, Positions>::new();
         for (at, info) in infos.iter().enumerate() {
-            let spellings = [Some(info.name), info.wire_type, info.type_field.map(|(_, value)| value), info.topic];
-            for spelling in spellings.into_iter().flatten() {
+            let spellings = [Some(info.name), info.wire_type, info.type_field.map(|(_, value)| value)];
+            for spelling in spellings.into_iter().flatten().chain(info.topics()) {
                 let positions = by_spelling.entry(fingerprint(split_major(spelling).0)).or_default();
                 if positions.last() != Some(&at) {
                     positions.push(at);
@@ -36,7 +35,7 @@ impl Index {
         let those = |is_one: fn(&ContractInfo) -> bool| (0..infos.len()).filter(|&at| is_one(infos[at])).collect();
         Self {
             by_spelling,
-            with_parameters: those(|info| info.topic.is_some_and(has_parameters)),
+            with_parameters: those(|info| info.topics().any(has_parameters)),
             with_version_field: those(|info| info.version_field.is_some()),
             type_pointers: type_pointers(&infos).into_vec(),
             infos,
@@ -44,7 +43,11 @@ impl Index {
     }
 
     pub fn contracts(&self) -> Contracts<'_> {
-        Contracts { infos: &self.infos, index: Some(self) }
+        Contracts { infos: &self.infos, index: Some(self), are_chosen: false }
+    }
+
+    pub fn on_one_channel(&self) -> Contracts<'_> {
+        Contracts { are_chosen: true, ..self.contracts() }
     }
 }
 
@@ -63,13 +66,8 @@ fn type_pointers(infos: &[&'static ContractInfo]) -> SmallVec<[&'static str; 2]>
 pub struct Contracts<'a> {
     pub(super) infos: &'a [&'static ContractInfo],
     index: Option<&'a Index>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Selection {
-    Known(usize),
-    UnknownMajor,
-    UnknownType,
+    /// Whether the consumer has said that a record is one of these, whatever its topic.
+    are_chosen: bool,
 }
 
 /// What may name the event of a payload that has no constant for it, most trusted first.
@@ -84,12 +82,10 @@ pub(super) struct Hints<'a> {
     pub version: Option<&'a str>,
 }
 
-type Candidate = (usize, &'static ContractInfo);
-
 impl<'a> Contracts<'a> {
     /// The majors of one event, which need no index.
     pub fn few(infos: &'a [&'static ContractInfo]) -> Self {
-        Self { infos, index: None }
+        Self { infos, index: None, are_chosen: true }
     }
 
     /// At least the contracts that `positions` gives. Without an index, all.
@@ -116,10 +112,10 @@ impl<'a> Contracts<'a> {
                 (stated, suffix) => choice.offer((at, info), closeness, stated.or(suffix)),
             }
         }
-        if disagrees && choice.best.is_none() {
+        if disagrees && choice.position().is_none() {
             return Err(Error::new("version", "a version of the major that the type ends in"));
         }
-        choice.finish()
+        choice.finish().settled(self.infos)
     }
 
     /// For a payload that speaks for itself. Its type and version go into `metadata`.
@@ -170,7 +166,7 @@ impl<'a> Contracts<'a> {
         if let Some(constant) = constant {
             metadata.set(Attribute::Type, &constant);
         }
-        choice.finish()
+        Ok(choice.finish())
     }
 
     /// The contracts that the hints name. `None` if they name nothing, not even an unknown event.
@@ -179,7 +175,7 @@ impl<'a> Contracts<'a> {
         if let Some(name) = hints.event.or(id.map(|(name, _)| name)) {
             return Some(self.spelt_like(name).filter(|(_, info)| closeness(info, name, name).is_some()).collect());
         }
-        if self.index.is_none() {
+        if self.are_chosen {
             return Some(self.infos.iter().copied().enumerate().collect());
         }
         let Some(destination) = hints.destination else {
@@ -188,7 +184,8 @@ impl<'a> Contracts<'a> {
         };
         let base = split_major(destination).0;
         let goes_there = |(_, info): &Candidate| {
-            is_topic_of(info, destination) || (info.topic.is_none() && closeness(info, destination, base).is_some())
+            route(info, destination) != Route::Elsewhere
+                || (info.topics().next().is_none() && closeness(info, destination, base).is_some())
         };
         Some(self.spelt_like(base).chain(self.among(|index| &index.with_parameters)).filter(goes_there).collect())
     }
@@ -199,58 +196,5 @@ fn nameless(type_pointers: &[&str]) -> Error {
     match type_pointers {
         [pointer] => Error::new("required", "this field, which names the event").within(pointer),
         _ => Error::new("dispatch", "a constant, a topic or a consumer that names the event"),
-    }
-}
-
-/// Lower is better: how it is named, whether it belongs to another topic, and its major.
-type Rank = (Closeness, bool, u32);
-
-/// The best of the contracts that a message may be.
-struct Choice<'a> {
-    destination: Option<&'a str>,
-    best: Option<(Rank, Candidate)>,
-    /// Another event that fits as well as the best.
-    rival: Option<&'static str>,
-    knows_type: bool,
-}
-
-impl<'a> Choice<'a> {
-    fn new(destination: Option<&'a str>) -> Self {
-        Self { destination, best: None, rival: None, knows_type: false }
-    }
-
-    /// A message with no version dates from before there was a second, so it is the earliest major.
-    fn offer(&mut self, (at, info): Candidate, closeness: Closeness, major: Option<u32>) {
-        self.knows_type = true;
-        if major.is_some_and(|major| major != info.version.major) {
-            return;
-        }
-        let rank = (closeness, !self.destination.is_some_and(|place| is_topic_of(info, place)), info.version.major);
-        match self.best {
-            Some((best, (_, chosen))) if (best.0, best.1) == (rank.0, rank.1) => {
-                self.rival = self.rival.or((chosen.name != info.name).then_some(info.id));
-                if rank < best && self.rival.is_none() {
-                    self.best = Some((rank, (at, info)));
-                }
-            }
-            Some((best, _)) if best < rank => {}
-            _ => (self.best, self.rival) = (Some((rank, (at, info))), None),
-        }
-    }
-
-    fn position(&self) -> Option<usize> {
-        self.best.map(|(_, (at, _))| at)
-    }
-
-    fn finish(self) -> Result<Selection, Error> {
-        match (self.best, self.rival) {
-            (Some((_, (_, chosen))), Some(rival)) => Err(Error::new(
-                "dispatch",
-                format_args!("a type, a topic or a consumer that tells {} from {rival}", chosen.id),
-            )),
-            (Some((_, (at, _))), None) => Ok(Selection::Known(at)),
-            (None, _) if self.knows_type => Ok(Selection::UnknownMajor),
-            (None, _) => Ok(Selection::UnknownType),
-        }
     }
 }

@@ -49,11 +49,28 @@ pub(super) fn has_parameters(address: &str) -> bool {
     address.split_once('{').is_some_and(|(_, rest)| rest.contains('}'))
 }
 
-/// Whether `destination` is the contract's topic, with any parameters filled in.
-pub(super) fn is_topic_of(info: &ContractInfo, destination: &str) -> bool {
-    let Some(topic) = info.topic else { return false };
+/// How a destination is one of a contract's topics. The first wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Route {
+    Literal,
+    /// With its parameters filled in.
+    Filled,
+    Elsewhere,
+}
+
+pub(super) fn route(info: &ContractInfo, destination: &str) -> Route {
+    if info.topics().any(|topic| topic == destination) {
+        Route::Literal
+    } else if info.topics().any(|topic| fills(topic, destination)) {
+        Route::Filled
+    } else {
+        Route::Elsewhere
+    }
+}
+
+fn fills(topic: &str, destination: &str) -> bool {
     let (Some((first, _)), Some((head, last))) = (topic.split_once('{'), topic.rsplit_once('}')) else {
-        return topic == destination;
+        return false;
     };
     let mut fixed = head.split(['{', '}']).step_by(2).skip(1);
     let middle = destination.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));

@@ -79,6 +79,8 @@ fn an_address_keeps_its_structure() {
     assert_eq!(fleet_trucks::address("SE", "12").unwrap_err().pointer(), "/depot");
     assert_eq!(fleet_trucks::address("on", "x").unwrap_err().pointer(), "/truck-id");
     assert_eq!(gate::address("north-1").unwrap(), "yard.north-1.events");
+    let reply = |queue| event_contracts::generated::fill_address("{queue}", &[("queue", queue)], &[&[]]);
+    assert!(reply("amq.gen-7").is_ok() && reply("amq.#").is_err());
     for value in ["", "a.b", "a/b", "*", "#", ">", "+", "a b", "{gate}", "a\n"] {
         assert!(gate::address(value).is_err(), "{value:?}");
     }
@@ -93,7 +95,7 @@ fn a_channel_knows_its_messages_and_their_directions() {
     assert_eq!((gate::RECEIVES, gate::SENDS), (&["yard.gate-opened.v2"][..], &["yard.gate-closed.v4"][..]));
     assert!(matches!(gate::Message::from_json(br#"{"schema":"s"}"#), Ok(gate::Message::YardGateOpenedV2(_))));
     // Closed and jammed look alike, so the payload alone must not pass as either.
-    assert_eq!(gate::Message::from_json(br#"{"detail":{}}"#).unwrap_err().rule(), "oneOf");
+    assert_eq!(gate::Message::from_json(br#"{"detail":{}}"#).unwrap_err().rule(), "dispatch");
 }
 
 #[test]
@@ -119,6 +121,15 @@ channels:
         .exits(2)
         .says("`send` or `receive`");
     Folder::with([("a.yaml", "asyncapi: 1.2.0\ntopics: {}")]).contracts("list a.yaml").exits(2).says("convert");
+}
+
+#[test]
+fn a_key_that_names_nothing_outside_its_channel_takes_the_channels_name() {
+    let document = "{asyncapi: 3.0.0, channels: {bell: {messages: {message: {}, subscribe: {}, publish.message: {}}}},
+        components: {messages: {message: {}}}}";
+    let listed = Folder::with([("a.yaml", document)]).contracts("list a.yaml").exits(0).stdout;
+    let ids: Vec<_> = listed.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(ids, ["bell-message.v1", "bell-publish-message.v1", "message.v1", "subscribe.v1"]);
 }
 
 #[test]

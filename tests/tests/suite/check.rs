@@ -142,6 +142,38 @@ fn the_old_side_is_found_by_its_own_settings() {
 }
 
 #[test]
+fn a_source_that_is_named_by_its_new_path_is_compared_with_its_old_one() {
+    let folder =
+        repository([("schemas/shop/a.v1.yaml", "properties: {a: {}}"), ("other/shop/a.v1.yaml", "type: string")]);
+    git(&folder, "mv schemas moved");
+    folder.contracts("check moved").exits(0).says("nothing breaks");
+    folder.write("moved/shop/a.v1.yaml", "properties: {b: {}}");
+    for path in ["moved", "moved/shop/a.v1.yaml"] {
+        folder.contracts(&format!("check {path}")).exits(1).says("field-renamed");
+    }
+}
+
+#[test]
+fn messages_that_only_their_payloads_tell_apart_must_stay_apart() {
+    let document = |more: &str| {
+        let messages = format!("{{lit: {{payload: {{properties: {{lamp: {{type: string}}}}}}}}, {more}}}");
+        format!("{{asyncapi: 3.0.0, channels: {{all: {{address: all, messages: {messages}}}}}}}")
+    };
+    let rang = |more: &str| document(&format!("rang: {{payload: {{properties: {{tune: {{type: string}}{more}}}}}}}"));
+    let folder = repository([("contracts/asyncapi.yaml", &rang(""))]);
+    let check = |wire: &str, document: String| {
+        folder.write("contracts.toml", wire);
+        folder.write("contracts/asyncapi.yaml", document);
+        folder.contracts("check")
+    };
+    let alike = || rang(", lamp: {type: string}");
+    check("wire = 'inline'", alike()).exits(1).says("error[messages-alike]: rang.v1").says("from `lit.v1`");
+    check("", alike()).exits(0).says("warning[messages-alike]");
+    assert!(!check("wire = 'headers'", alike()).exits(0).stdout.contains("alike"));
+    check("wire = 'inline'", rang(", volume: {type: integer}")).exits(0);
+}
+
+#[test]
 fn a_submodule_is_read_at_the_revision_too() {
     let inner = repository([("a.v1.yaml", "properties: {a: {}}")]);
     let folder = repository([("readme.txt", "")]);

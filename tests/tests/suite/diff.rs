@@ -95,6 +95,9 @@ fn an_edit_that_is_safe_on_the_wire_may_break_the_rust_api() {
         (money(""), money(", note: {type: string}"), "broke"),
         (required(""), required(", default: x"), "broke"),
         (nested(""), nested(", up: {$ref: '#'}"), "broke"),
+        ("properties: {id: {}}".into(), "properties: {Id: {}, id: {}}".into(), "broke"),
+        ("properties: {a: {enum: [on]}}".into(), "properties: {a: {enum: [ON, on]}}".into(), "broke"),
+        ("properties: {id: {}}".into(), "properties: {id: {}, Id: {}}".into(), "grew"),
         (nested(""), nested(", c: {}"), "grew"),
         (required(""), required(", description: Words."), "same"),
     ] {
@@ -108,12 +111,16 @@ fn an_edit_that_is_safe_on_the_wire_may_break_the_rust_api() {
 fn asyncapi_headers_topics_and_parameters_are_part_of_the_contract() {
     let old = json!({
         "asyncapi": "3.0.0",
+        "defaultContentType": "application/json",
+        "operations": {"ship": {"action": "send", "channel": {"$ref": "#/channels/a"}}},
         "channels": {"a": {
+            "bindings": {"amqp": {"exchange": {"name": "parcels"}}},
             "address": "parcels.{region}",
             "parameters": {"region": {"enum": ["eu"]}},
             "messages": {"sent": {"$ref": "#/components/messages/sent"}},
         }},
         "components": {"messages": {"sent": {
+            "correlationId": {"location": "$message.payload#/id"},
             "headers": {"type": "object", "properties": {"carrier": {"type": "string"}}},
             "payload": {"type": "object", "properties": {"id": {"type": "string"}}},
         }}},
@@ -125,7 +132,13 @@ fn asyncapi_headers_topics_and_parameters_are_part_of_the_contract() {
         ("/channels/a", "bindings", json!({"kafka": {"topic": "other"}}), "major; topic-changed"),
         ("/channels/a", "messages", json!({}), "major; topic-changed"),
         ("/channels", "b", also("audit"), "minor; topic-added"),
-        ("/channels/a/parameters/region", "enum", json!(["eu", "us"]), "major; closed-value-added address/region"),
+        ("/channels/a/parameters/region", "enum", json!(["eu", "us"]), "minor; value-added address/region"),
+        ("/channels/a/parameters/region", "enum", json!([]), "major; type-changed address/region"),
+        ("/components/messages/sent", "contentType", json!("application/xml"), "major; binding-changed"),
+        ("/components/messages/sent", "contentType", json!("application/json; charset=utf-8"), "none"),
+        ("/components/messages/sent/correlationId", "location", json!("$message.header#/id"), "major; binding-changed"),
+        ("/channels/a/bindings/amqp/exchange", "name", json!("boxes"), "major; binding-changed"),
+        ("/operations/ship", "action", json!("receive"), "major; direction-changed"),
         (headers, "required", json!(["carrier"]), "major; field-made-required headers/carrier"),
         (&format!("{headers}/properties"), "attempt", json!({"type": "integer"}), "minor; field-added headers/attempt"),
         ("/components/messages/sent", "headers", Value::Null, "major; field-removed headers/carrier"),
@@ -139,6 +152,25 @@ fn asyncapi_headers_topics_and_parameters_are_part_of_the_contract() {
     let bare = old.to_string().replace("headers", "x-unused");
     assert_eq!(outline(&report(&bare, &old.to_string())), "minor; field-added headers/carrier");
     assert_eq!(outline(&report(&old.to_string(), &old.to_string().replace("region", "area"))), "none");
+}
+
+#[test]
+fn the_order_of_channels_means_nothing_and_their_addresses_do() {
+    let document = |channels: &[(&str, &str)]| {
+        let channel = |(name, address): &(_, _)| {
+            format!("{name}: {{address: {address}, messages: {{m: {{$ref: '#/components/messages/lit'}}}}}}")
+        };
+        let channels = channels.iter().map(channel).collect::<Vec<_>>().join(", ");
+        format!("{{asyncapi: 3.0.0, channels: {{{channels}}}, components: {{messages: {{lit: {{}}}}}}}}")
+    };
+    let both = document(&[("a", "up"), ("b", "down")]);
+    assert_eq!(outline(&report(&both, &document(&[("b", "down"), ("a", "up")]))), "none");
+    assert_eq!(
+        outline(&report(&both, &document(&[("a", "down"), ("b", "up")]))),
+        "major; topic-changed ; topic-changed"
+    );
+    // Producers that relied on the one channel must now choose.
+    diff(&document(&[("a", "up")]), &both, "").exits(0).says("LitV1::INFO.topic` is gone");
 }
 
 #[test]

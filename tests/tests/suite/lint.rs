@@ -67,6 +67,13 @@ fn each_rule_finds_its_fault_and_nothing_beside_it() {
 }
 
 #[test]
+fn an_example_of_a_union_is_faulted_by_its_nearest_branch() {
+    let branches = "[{required: [a, b]}, {properties: {pair: {type: array}}}]";
+    let folder = Folder::with([("contracts/a.yaml", format!("{{oneOf: {branches}, examples: [{{pair: 1}}]}}"))]);
+    folder.contracts("lint").exits(1).says("breaks `type` at `/pair`");
+}
+
+#[test]
 fn levels_come_from_the_settings_and_then_the_flags() {
     let folder = Folder::with([("contracts/a.yaml", "properties:\n  user_name: {}")]);
     folder.contracts("lint").exits(0).says("--> contracts/a.yaml:2:14").says("0 errors, 1 warning");

@@ -3,6 +3,7 @@
 mod asyncapi;
 mod cases;
 mod check;
+mod derives;
 mod diff;
 mod edits;
 mod entrances;

@@ -219,3 +219,26 @@ fn own_types_and_derives_apply() {
     assert_eq!(value.unknown_fields["later"], 1);
     assert!(std::collections::HashSet::from([value.clone()]).contains(&value));
 }
+
+#[test]
+fn a_value_converts_to_a_type_of_the_same_wire_form_and_loses_nothing() {
+    use event_contracts::convert;
+    use event_contracts_tests::samples::orders::order_placed_v2::{Payment, PaymentCard};
+    use event_contracts_tests::samples::shared::Account;
+    let card: PaymentCard = serde_json::from_value(json!({"method": "card", "last4": "4242"})).unwrap();
+    assert_eq!(convert(&card), Ok(Payment::Card(card.clone())));
+    let lost = convert::<_, NumbersV1>(&card).unwrap_err();
+    assert_eq!((lost.pointer(), lost.rule()), ("/last4", "conversion"));
+    assert_eq!(convert::<_, Account>(&card).unwrap_err().rule(), "required");
+}
+
+#[test]
+fn a_message_may_spell_its_version_as_a_contract_may() {
+    for text in ["2.1", "v2.1.3", "2-1-0", "v2_1", "2.1.3-draft.4", "2.1+build"] {
+        assert_eq!(text.parse(), Ok(Version::new(2, 1)), "{text}");
+        let stated = event_contracts_codegen::catalog::Version::parse(text).unwrap();
+        assert_eq!((stated.major, stated.minor), (2, Some(1)), "{text}");
+    }
+    assert_eq!("2-beta".parse(), Ok(Version::new(2, 0)));
+    assert!("two".parse::<Version>().is_err());
+}

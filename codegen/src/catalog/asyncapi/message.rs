@@ -3,9 +3,9 @@
 use super::copies::are_copies;
 use super::{Reader, traits};
 use crate::catalog::identity::{Stated, Statement};
-use crate::catalog::{Entry, Naming, Schema, folder};
+use crate::catalog::{CORRELATION_ID, Entry, Naming, Schema, folder};
 use crate::diagnostic::Diagnostic;
-use crate::source::Node;
+use crate::source::{Node, pointer_keys};
 
 /// A schema language that is not JSON Schema, and where it is named.
 struct Foreign(Node);
@@ -61,14 +61,33 @@ impl Reader<'_> {
             Some(at) => at,
             None => self.add(&message, [file.map(Schema::new).or(payload), headers.clone()], &names),
         };
+        self.note_correlation(&message, at);
         let (entry, examples) = (&mut self.entries[at], message.items_of("examples").iter());
         entry.headers = entry.headers.take().or(headers);
         entry.wire_type = stated.wire_type.or(entry.wire_type.take());
         entry.topic = stated.topic.or(entry.topic.take());
         entry.partition_key = stated.partition_key.or(entry.partition_key.take());
+        entry.content_type = message.get("contentType").cloned().or(self.default_content_type.clone());
+        entry.message.get_or_insert_with(|| message.clone());
         entry.deprecated |= message.flag("deprecated");
         entry.examples.extend(examples.filter_map(|example| example.get("payload")).cloned());
         Some(at)
+    }
+
+    /// Takes in `correlationId.location`. A header is text, so a place inside one cannot be read.
+    fn note_correlation(&mut self, message: &Node, at: usize) {
+        let declared = message.get("correlationId").and_then(|declared| self.library.dereference(declared));
+        let entry = &mut self.entries[at];
+        match declared.as_ref().and_then(|declared| declared.str_of("location")?.split_once('#')) {
+            Some(("$message.payload", pointer)) => {
+                entry.markers.metadata.retain(|(header, _)| *header != CORRELATION_ID);
+                entry.markers.metadata.push((CORRELATION_ID, pointer.to_owned()));
+            }
+            Some(("$message.header", pointer)) if pointer.matches('/').count() == 1 => {
+                entry.correlation_header = pointer_keys(pointer).next();
+            }
+            _ => {}
+        }
     }
 
     /// The entry of a schema file, for the first message whose payload it is and for that message's copies.
@@ -128,8 +147,11 @@ impl Reader<'_> {
                 .is_some_and(|key| key == "publish" || key == "subscribe");
         let key = own_key(self, written).filter(|_| !is_inline);
         // Keys such as `message` and `publish.message` say nothing outside their channel.
+        let is_component = written.pointer().starts_with("/components/messages/");
         let key = key.map(|key| match key.split_once(".message").map_or(key.as_str(), |(operation, _)| operation) {
-            "message" | "publish" | "subscribe" => format!("{channel}-{}", key.replace('.', "-")),
+            "message" | "publish" | "subscribe" if key.contains('.') || (key == "message" && !is_component) => {
+                format!("{channel}-{}", key.replace('.', "-"))
+            }
             _ => key.replace(".message", "-message"),
         });
         let definition = payload

@@ -2,11 +2,13 @@
 
 mod copies;
 mod message;
+mod topics;
 mod traits;
 
 use std::collections::HashMap;
 
 use heck::ToKebabCase;
+pub use topics::{assign_topics, fixed_parts, parameter_names};
 
 use super::{Entry, Library, Naming, Schema};
 use crate::diagnostic::Diagnostic;
@@ -47,7 +49,9 @@ pub struct Reader<'a> {
     by_id: HashMap<String, Vec<usize>>,
     /// The entry of each message that was read, unless it has none.
     messages: HashMap<Node, Option<usize>>,
+    // Of the document that is being read.
     is_v2: bool,
+    default_content_type: Option<Node>,
 }
 
 impl<'a> Reader<'a> {
@@ -56,7 +60,7 @@ impl<'a> Reader<'a> {
             entries.iter().enumerate().map(|(at, entry)| (entry.declaration.clone(), (at, None))).collect();
         let mut by_id: HashMap<_, Vec<_>> = HashMap::new();
         entries.iter().enumerate().for_each(|(at, entry)| by_id.entry(entry.id.clone()).or_default().push(at));
-        Self { library, entries, by_payload, by_id, messages: HashMap::new(), is_v2: false }
+        Self { library, entries, by_payload, by_id, messages: HashMap::new(), is_v2: false, default_content_type: None }
     }
 
     pub fn read(&mut self, root: &Node, document: &Naming) -> Vec<Channel> {
@@ -69,6 +73,7 @@ impl<'a> Reader<'a> {
             return Vec::new();
         }
         self.is_v2 = major == Some("2");
+        self.default_content_type = root.get("defaultContentType").cloned();
         let mut channels = Vec::new();
         for (key, declaration) in self.objects(root, "channels") {
             let channel = self.channel(key, &declaration, document);
@@ -111,21 +116,15 @@ impl<'a> Reader<'a> {
         let address = topic.or(address).map(str::to_owned);
         let declared = self.objects(declaration, "parameters");
         let mut parameters: Vec<Parameter> = Vec::new();
-        let placeholders =
-            address.iter().flat_map(|address| address.split('{').skip(1)).filter_map(|rest| rest.split_once('}'));
-        for (name, _) in placeholders {
+        for name in parameter_names(address.as_deref().unwrap_or_default()) {
             let declaration = declared.iter().find(|(key, _)| key == name).map(|(_, parameter)| parameter);
             // A 3.x parameter can only list its values, so an exported one has its other rules in an extension.
             let own = declaration.and_then(|parameter| parameter.get(if self.is_v2 { "schema" } else { "x-schema" }));
             let schema = own.or(declaration.filter(|_| !self.is_v2));
-            if parameters.iter().all(|known| known.name != name) {
-                parameters.push(Parameter {
-                    name: name.to_owned(),
-                    schema: schema.filter(|node| node.is_object()).cloned().map(Schema::new),
-                });
-            }
+            let schema = schema.filter(|node| node.is_object()).cloned().map(Schema::new);
+            parameters.push(Parameter { name: name.to_owned(), schema });
         }
-        let fixed_words: String = key.split(['{', '}']).step_by(2).collect::<Vec<_>>().join(" ").to_kebab_case();
+        let fixed_words: String = fixed_parts(&key).join(" ").to_kebab_case();
         let name =
             [fixed_words, key.to_kebab_case()].into_iter().find(|name| !name.is_empty()).unwrap_or("root".to_owned());
         Channel {
@@ -175,10 +174,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Puts an entry on a channel. Its first channel with an address is its topic.
-    fn carry<'c>(&mut self, channel: &'c mut Channel, entry: usize) -> &'c mut ChannelMessage {
-        let entry = &mut self.entries[entry];
-        entry.topic = entry.topic.take().or_else(|| channel.address.clone());
+    /// Puts an entry on a channel.
+    fn carry<'c>(&self, channel: &'c mut Channel, entry: usize) -> &'c mut ChannelMessage {
+        let entry = &self.entries[entry];
         let at = channel.messages.iter().position(|known| known.id == entry.id).unwrap_or_else(|| {
             channel.messages.push(ChannelMessage { id: entry.id.clone(), is_sent: false, is_received: false });
             channel.messages.len() - 1

@@ -19,10 +19,7 @@ use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
 use self::conjunction::{Conjunction, Part};
-use super::{
-    Body, Channel, Contract, DefId, Definition, Kind, Model, Notes, Origin, Pattern, Rule, Type, Union, Variant,
-    bare_text,
-};
+use super::{Body, Channel, Contract, DefId, Definition, Kind, Model, Notes, Origin, Pattern, Rule, Type, bare_text};
 use crate::catalog::{self, Entry, Library, Schema};
 use crate::diagnostic::Diagnostic;
 use crate::settings::Settings;
@@ -119,22 +116,13 @@ impl Lowering<'_> {
     }
 
     fn channel(&mut self, declared: &catalog::Channel, roots: &HashMap<String, DefId>) {
-        let variant = |&root: &DefId| Variant {
-            ty: Type::of(Kind::Named(root)),
-            tags: Vec::new(),
-            branches: Vec::new(),
-            notes: self.model[root].notes.clone(),
-        };
-        let variants = declared.messages.iter().filter_map(|message| roots.get(&message.id)).map(variant).collect();
-        let union = Union { variants, tag: None, narrowed_by: None, closed: true, common: None, exclusive: true };
-        let messages =
-            self.define(Body::Union(union), Origin { node: declared.declaration.clone(), role: "", parts: Vec::new() });
+        let roots = declared.messages.iter().filter_map(|message| roots.get(&message.id)).copied().collect();
         let parameters = declared
             .parameters
             .iter()
             .map(|parameter| parameter.schema.as_ref().map(|schema| self.parameter(schema)).unwrap_or_default())
             .collect();
-        self.model.channels.push(Channel { declared: declared.clone(), parameters, messages });
+        self.model.channels.push(Channel { declared: declared.clone(), parameters, roots });
     }
 
     /// The rules for the text of an address parameter. The sender chooses it, so a list of values is closed.

@@ -144,7 +144,7 @@ impl Lowering<'_> {
             }
         }
         let tag = all.nodes().find_map(discriminator).map(str::to_owned);
-        let union = Union { variants, tag, narrowed_by: None, closed: all.is_closed(), common, exclusive: false };
+        let union = Union { variants, tag, narrowed_by: None, closed: all.is_closed(), common };
         self.intern(Body::Union(union), origin)
     }
 

@@ -24,9 +24,7 @@ pub fn keep_what_would_be_lost(model: &mut Model) {
     };
     for id in model.ids() {
         let body = &model[id].body;
-        if let Body::Union(union) = body
-            && !union.exclusive
-        {
+        if let Body::Union(union) = body {
             // An optional tag leaves objects to the best fit as well.
             let has_tag = |ty: &&Type| {
                 model

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, Report};
 use crate::model::{Body, DefId, Field, Kind, Model, Rule, Type};
+use crate::source::pointer_keys;
 
 /// The values that a constant or an enum states. Empty for any other type.
 pub fn stated_values(model: &Model, ty: &Type) -> Vec<Value> {
@@ -29,7 +30,7 @@ pub fn make_constant<'m>(model: &'m mut Model, holder: DefId, key: &str) -> Opti
 }
 
 /// The structs that a value of `id` can be.
-fn structs(model: &Model, id: DefId) -> Vec<DefId> {
+pub fn structs(model: &Model, id: DefId) -> Vec<DefId> {
     match &model[id].body {
         Body::Struct(_) => vec![id],
         body @ (Body::Union(_) | Body::Newtype(_)) => {
@@ -42,7 +43,7 @@ fn structs(model: &Model, id: DefId) -> Vec<DefId> {
 /// The structs that hold the last key of `path`.
 fn holders(model: &Model, root: DefId, path: &[String]) -> Vec<DefId> {
     path.iter().rev().skip(1).rev().fold(structs(model, root), |holders, key| {
-        let inner = |id: DefId| model.as_struct(&Type::of(Kind::Named(id)))?.field(key)?.ty.named();
+        let inner = |id: DefId| model[id].body.as_struct()?.field(key)?.ty.named();
         holders.into_iter().filter_map(inner).flat_map(|id| structs(model, id)).collect()
     })
 }
@@ -70,10 +71,10 @@ pub fn check_partition_key(model: &Model, contract: usize, report: &mut Report) 
     else {
         return;
     };
-    let path: Vec<_> = pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~")).collect();
+    let path: Vec<_> = pointer_keys(pointer).collect();
     for length in 1..=path.len() {
         let holders = holders(model, contract.root, &path[..length]);
-        let objects: Vec<_> = holders.iter().filter_map(|&id| model.as_struct(&Type::of(Kind::Named(id)))).collect();
+        let objects: Vec<_> = holders.iter().filter_map(|&id| model[id].body.as_struct()).collect();
         let key = &path[length - 1];
         if !objects.is_empty() && objects.iter().all(|object| object.field(key).is_none() && object.extra.is_none()) {
             let error =

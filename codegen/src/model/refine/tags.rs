@@ -1,11 +1,11 @@
-//! Finding the field that tells the object variants of a union apart.
+//! Finding the fields that tell apart the object variants of a union, or the messages of a channel.
 
 use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value;
 
-use super::markers::{make_constant, stated_values};
-use crate::model::{Body, DefId, JsonType, Model, Presence, Struct, Union};
+use super::markers::{make_constant, stated_values, structs};
+use crate::model::{Body, DefId, Field, JsonType, Model, Presence, Struct, Union};
 
 pub fn find_tag(model: &mut Model, id: DefId) {
     let Body::Union(union) = &model[id].body else { return };
@@ -29,14 +29,31 @@ pub fn find_tag(model: &mut Model, id: DefId) {
 /// sibling whose open enum takes the value for an unlisted one.
 fn narrowing_key(model: &Model, union: &Union) -> Option<String> {
     let objects = union.variants.iter().filter_map(|variant| model.as_struct(&variant.ty));
-    let mut by_key = BTreeMap::<_, HashSet<_>>::new();
-    for field in objects.flat_map(|object| &object.fields).filter(|field| field.presence == Presence::Required) {
-        if let [value @ (Value::String(_) | Value::Number(_))] = &stated_values(model, &field.ty)[..] {
-            by_key.entry(&field.name).or_default().insert(value.to_string());
+    let required = objects.flat_map(|object| &object.fields).filter(|field| field.presence == Presence::Required);
+    telling_keys(model, required).max_by_key(|(_, count)| *count).map(|(key, _)| key)
+}
+
+/// Makes constants of the fields that tell a channel's messages apart, so that none is read as another.
+pub fn pin_channel_tags(model: &mut Model, channel: usize) {
+    let holders: Vec<_> = model.channels[channel].roots.iter().flat_map(|&root| structs(model, root)).collect();
+    let fields = holders.iter().filter_map(|&id| model[id].body.as_struct()).flat_map(|object| &object.fields);
+    let keys: Vec<_> = telling_keys(model, fields.filter(|field| field.presence != Presence::Conditional)).collect();
+    for (key, _) in keys {
+        for &holder in &holders {
+            make_constant(model, holder, &key);
         }
     }
-    let (key, values) = by_key.into_iter().max_by_key(|(_, values)| values.len())?;
-    (values.len() > 1).then(|| key.clone())
+}
+
+/// The keys under which `fields` have different single values, and how many.
+fn telling_keys<'m>(model: &Model, fields: impl Iterator<Item = &'m Field>) -> impl Iterator<Item = (String, usize)> {
+    let mut by_key = BTreeMap::<_, HashSet<_>>::new();
+    for field in fields {
+        if let [value @ (Value::String(_) | Value::Number(_))] = &stated_values(model, &field.ty)[..] {
+            by_key.entry(field.name.clone()).or_default().insert(value.to_string());
+        }
+    }
+    by_key.into_iter().map(|(key, values)| (key, values.len())).filter(|(_, count)| *count > 1)
 }
 
 /// The values that select each object variant, by its index.
@@ -49,7 +66,7 @@ fn best_tag(model: &Model, union: &Union) -> Option<(String, Tags)> {
         (0..union.variants.len()).filter(may_be_object).map(|at| Some((at, model.as_struct(&union.variants[at].ty)?)));
     let objects: Vec<(usize, &Struct)> = objects.collect::<Option<_>>()?;
     // Beside a string or a list, one object needs no tag to be told apart.
-    if objects.len() == 1 && (union.variants.len() > 1 || union.exclusive) && union.tag.is_none() {
+    if objects.len() == 1 && union.variants.len() > 1 && union.tag.is_none() {
         return None;
     }
     let candidates = objects.first()?.1.fields.iter().filter_map(|first| {

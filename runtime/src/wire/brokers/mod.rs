@@ -17,7 +17,7 @@ fn sendable(destination: Option<&str>) -> Result<&str, Error> {
     let expected = match destination {
         Some(name) if name.contains(char::is_control) => "a destination without control characters",
         Some(name) if !has_parameters(name) => return Ok(name),
-        _ => "a destination: fill in the channel's `address` and pass it to `with_destination`",
+        _ => "a destination: pass a channel's `address(..)` or `ADDRESS` to `with_destination`",
     };
     Err(Error::new("destination", expected))
 }

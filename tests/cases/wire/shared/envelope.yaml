@@ -4,3 +4,6 @@ properties:
   eventId: { type: string }
   eventType: { type: string }
   eventVersion: { type: string }
+  occurredAt: { type: string }
+  correlationId: { type: string }
+  aggregateId: { type: string }

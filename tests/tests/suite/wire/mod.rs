@@ -1,5 +1,6 @@
 //! Messages to records and back.
 
+mod channels;
 mod cloudevents;
 mod consuming;
 mod dual;

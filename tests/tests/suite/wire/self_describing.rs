@@ -4,7 +4,7 @@ use event_contracts::Version;
 use event_contracts_tests::samples;
 use event_contracts_tests::wire::Event;
 use event_contracts_tests::wire::billing::{InvoiceIssuedV1, InvoiceIssuedV2, InvoiceVoidedV1};
-use event_contracts_tests::wire::users::UserCreatedV1;
+use event_contracts_tests::wire::users::{UserCreatedV1, UserCreatedV2};
 
 use super::*;
 
@@ -124,4 +124,48 @@ fn only_an_envelopes_own_id_stands_in_for_a_missing_header() {
 
     let without_id = known::<Event>(&wire, &record(&json!({"schemaVersion": "1.0"})));
     assert_eq!(fault(Wire::envelope("x").encode(&without_id)), " required");
+}
+
+#[test]
+fn the_headers_repeat_a_payloads_own_envelope() {
+    let mut payload = user("UserCreated", "1.0");
+    for (key, text) in [("occurredAt", "2030-01-01T01:00:00+01:00"), ("correlationId", "talk"), ("aggregateId", "ada")]
+    {
+        payload[key] = text.into();
+    }
+    let wire = Wire::inline();
+    let sent = wire.encode(&Message::new(read::<UserCreatedV1>(&payload))).unwrap();
+    let stated = ["message-id", "occurred-at", "correlation-id", "aggregate-id"].map(|name| sent.headers.text(name));
+    assert_eq!(stated, ["e1", "2030-01-01T00:00:00Z", "talk", "ada"].map(Some));
+    assert_eq!(sent.key.as_deref(), Some(&b"ada"[..]));
+
+    for record in [sent, record(&payload)] {
+        let received = known::<Event>(&wire, &record);
+        let next = received.follow_up(()).metadata;
+        assert_eq!(
+            [received.metadata.dedupe_key(), next.correlation_id(), next.causation_id()],
+            ["e1", "talk", "e1"].map(Some)
+        );
+    }
+    let rekeyed = Message::new(read::<UserCreatedV1>(&payload)).with_aggregate_id("team");
+    assert_eq!(wire.encode(&rekeyed).unwrap().key.as_deref(), Some(&b"team"[..]));
+}
+
+#[test]
+fn copies_with_one_id_in_their_payloads_keep_ids_of_their_own() {
+    #[derive(Clone)]
+    struct Signup;
+    impl From<Signup> for UserCreatedV1 {
+        fn from(_: Signup) -> Self {
+            read(&user("UserCreated", "1.0"))
+        }
+    }
+    impl From<Signup> for UserCreatedV2 {
+        fn from(_: Signup) -> Self {
+            read(&edited(user("UserCreated", "2.0"), "/fullName", json!("Ada L")))
+        }
+    }
+    let copies = Wire::inline().encode_dual::<UserCreatedV2, UserCreatedV1, _>(&Message::new(Signup)).unwrap();
+    let [new, old] = copies.map(|copy| known::<Event>(&Wire::inline(), &copy).metadata);
+    assert_eq!([new.id(), old.id(), new.dedupe_key(), old.dedupe_key()], ["e1", "e1.v1", "e1", "e1"].map(Some));
 }

@@ -172,7 +172,7 @@ fn assert_same_verdicts<T: Payload>(source: &str, name: &str, wire: &Wire, origi
     assert_eq!(output.lines().count(), records.len() + 1);
     for (record, line) in records.iter().zip(output.lines()) {
         let expected = match wire.decode::<T>(record) {
-            Ok(Received::Known(_)) => json!(["known", wire.route::<T>(record).unwrap().known().unwrap().payload.id]),
+            Ok(Received::Known(message)) => json!(["known", message.payload.contract().unwrap().id]),
             Ok(Received::Other(other)) => json!(["unknown", other.reason()]),
             Ok(_) => panic!("skipped"),
             Err(error) => json!(["invalid", error.contract(), error.pointer(), error.rule(), error.expected()]),

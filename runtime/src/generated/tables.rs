@@ -1,4 +1,4 @@
-//! The impls of each kind of generated type, from a table of its wire form.
+//! The impls of structs and unions, from a table of its wire form.
 //!
 //! Everything that is the same for all types stays out of the generated source, and nearly all of
 //! it out of the user's build: an impl only hands its fields to code that is not generic.
@@ -157,7 +157,7 @@ macro_rules! __newtype {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __union {
-    ($name:ident $(by $tag:literal)? $(narrowed by $key:literal)? $(, $exclusive:ident)?;
+    ($name:ident $(by $tag:literal)? $(narrowed by $key:literal)?;
         $($variant:ident $(as $via:ident)?: $kind:ident [$($tag_value:expr),*] [$($rule:expr),*];)*
         $(.. $other:ident: $common:ty;)?
     ) => {
@@ -174,7 +174,6 @@ macro_rules! __union {
                     tag: $crate::__if_any!($($tag)?),
                     narrowed_by: $crate::__if_any!($($key)?),
                     open: $crate::__is_any!($($other)?),
-                    exclusive: $crate::__is_any!($($exclusive)?),
                 }
             };
 
@@ -201,104 +200,6 @@ macro_rules! __union {
             }
         };
         $crate::__checked_serde!($name);
-    };
-}
-
-/// An enum of strings or integers. Each row is `Variant = value`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __values {
-    ($name:ident: str; $($variant:ident = $wire:literal;)* $(.. $other:ident;)?) => {
-        impl $name {
-            /// The value as it is written on the wire.
-            pub fn as_str(&self) -> &str {
-                match self {
-                    $(Self::$variant => $wire,)*
-                    $(Self::$other(value) => value,)?
-                }
-            }
-        }
-
-        /// Takes only the values that the contract lists.
-        impl ::core::str::FromStr for $name {
-            type Err = $crate::Error;
-
-            fn from_str(text: &str) -> ::core::result::Result<Self, $crate::Error> {
-                match text {
-                    $($wire => Ok(Self::$variant),)*
-                    _ => Err($crate::generated::not_one_of(&[$($wire),*])),
-                }
-            }
-        }
-
-        $crate::__values!(@impls $name, String, text, as_str, serialize_str; $($variant = $wire;)* $(.. $other;)?);
-    };
-    ($name:ident: i64; $($variant:ident = $wire:literal;)* $(.. $other:ident;)?) => {
-        impl $name {
-            /// The value as it is written on the wire.
-            pub fn as_i64(&self) -> i64 {
-                match self {
-                    $(Self::$variant => $wire,)*
-                    $(Self::$other(value) => **value,)?
-                }
-            }
-        }
-
-        $crate::__values!(@impls $name, i64, integer, as_i64, serialize_i64; $($variant = $wire;)* $(.. $other;)?);
-    };
-    (@from $name:ident, $owned:ty; $closed:tt) => {};
-    (@from $name:ident, $owned:ty; [$($variant:ident = $wire:literal;)*] $other:ident) => {
-        impl From<$crate::Unlisted<$owned>> for $name {
-            #[inline]
-            fn from(value: $crate::Unlisted<$owned>) -> Self {
-                match value {
-                    $(_ if *value == $wire => Self::$variant,)*
-                    _ => Self::$other(value),
-                }
-            }
-        }
-    };
-    (@impls $name:ident, $owned:ty, $read:ident, $get:ident, $write:ident; $($variant:ident = $wire:literal;)* $(.. $other:ident;)?) => {
-        impl $crate::generated::Decode for $name {
-            fn decode(input: $crate::generated::Input<'_>) -> ::core::result::Result<Self, $crate::Error> {
-                #[allow(unreachable_patterns)]
-                match input.$read()? {
-                    $($wire => Ok(Self::$variant),)*
-                    $(value => Ok(Self::$other(input.unlisted(value.to_owned()))),)?
-                    _ => Err($crate::generated::not_one_of(&[$(::core::stringify!($wire)),*])),
-                }
-            }
-        }
-
-        impl $name {
-            /// The same value in another open enum, such as this one's twin in the next major version.
-            pub fn convert<__T: From<$crate::Unlisted<$owned>>>(&self) -> __T {
-                $crate::Unlisted::<$owned>::of_contract(self.$get().to_owned()).into()
-            }
-        }
-
-        $crate::__values!(@from $name, $owned; [$($variant = $wire;)*] $($other)?);
-
-        impl $crate::generated::Check for $name {
-            fn check(&self, rules: $crate::generated::Rules) -> ::core::result::Result<(), $crate::Error> {
-                use $crate::generated::Check as _;
-                if rules.is_empty() { Ok(()) } else { self.$get().check(rules) }
-            }
-        }
-
-        impl $crate::serde::Serialize for $name {
-            fn serialize<__S: $crate::serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
-                serializer.$write(self.$get())
-            }
-        }
-
-        impl ::core::fmt::Display for $name {
-            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                ::core::fmt::Display::fmt(&self.$get(), f)
-            }
-        }
-
-        $crate::__deserialize!($name);
     };
 }
 
@@ -334,55 +235,5 @@ macro_rules! __deserialize {
                 $crate::generated::deserialize(deserializer)
             }
         }
-    };
-}
-
-/// `JsonSchema` for the root type of a contract.
-#[cfg(feature = "schemars")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __json_schema {
-    ($name:ident) => {
-        impl $crate::schemars::JsonSchema for $name {
-            fn schema_name() -> ::std::borrow::Cow<'static, str> {
-                <Self as $crate::Contract>::ID.into()
-            }
-
-            fn json_schema(generator: &mut $crate::schemars::SchemaGenerator) -> $crate::schemars::Schema {
-                $crate::generated::json_schema(
-                    <Self as $crate::Contract>::ID,
-                    <Self as $crate::Contract>::SCHEMA,
-                    generator,
-                )
-            }
-        }
-    };
-}
-
-#[cfg(not(feature = "schemars"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __json_schema {
-    ($name:ident) => {
-        ::core::compile_error!("the setting `schemars` needs the feature `schemars` of event-contracts");
-    };
-}
-
-#[cfg(feature = "full-validation")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __needs_full_validation {
-    ($reason:literal) => {};
-}
-
-#[cfg(not(feature = "full-validation"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __needs_full_validation {
-    ($reason:literal) => {
-        ::core::compile_error!(::core::concat!(
-            $reason,
-            ", which types cannot check: turn on the feature `full-validation` of event-contracts in Cargo.toml"
-        ));
     };
 }

@@ -1,0 +1,202 @@
+//! The types that have names in Rust.
+
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::{Kind, Pattern, Rule, Type};
+use crate::source::{Node, Span};
+
+/// A type that has a name in Rust.
+#[derive(Clone)]
+pub struct Definition {
+    pub body: Body,
+    pub origin: Origin,
+    pub notes: Notes,
+}
+
+/// The place in the contracts that a definition is named after.
+#[derive(Clone)]
+pub struct Origin {
+    pub node: Node,
+    /// Tells apart the definitions of one place, such as a union and its object variant.
+    pub role: &'static str,
+    /// The schemas that were merged to make it.
+    pub parts: Vec<Node>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Body {
+    Struct(Struct),
+    Enum(Enum),
+    Union(Union),
+    Tuple(Tuple),
+    /// The root of a contract that is none of the above, or a list or map that holds itself.
+    Newtype(Type),
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Struct {
+    pub fields: Vec<Field>,
+    /// The keys that `patternProperties` or `additionalProperties` declare.
+    pub extra: Option<Extra>,
+    /// Whether fields that nothing declares are carried from reading to writing.
+    pub keeps_unknown: bool,
+    /// Rules for the object as a whole.
+    pub rules: Vec<Rule>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Field {
+    /// The key on the wire.
+    pub name: String,
+    pub ty: Type,
+    pub presence: Presence,
+    /// Set where the field is the event's type or version or a union's tag: producers always write it.
+    pub marker: Option<Value>,
+    pub notes: Notes,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    Required,
+    Optional,
+    /// Declared only under `then`, `else` or the like. A value of another shape is an unknown field.
+    Conditional,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Extra {
+    /// With no patterns, every key that is not a field.
+    pub patterns: Vec<Rc<Pattern>>,
+    pub ty: Type,
+}
+
+/// Strings, or integers that fit `i64`.
+#[derive(Clone, PartialEq)]
+pub struct Enum {
+    pub values: Vec<(Value, Notes)>,
+    /// Whether a reader refuses a value that is not listed.
+    pub closed: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Union {
+    pub variants: Vec<Variant>,
+    /// The key that selects among the object variants. Without one, the variant that fits best is read.
+    pub tag: Option<String>,
+    /// Without a tag: a key whose value rules out the variants that list only others, if one lists it.
+    pub narrowed_by: Option<String>,
+    /// Whether an unknown tag is refused, or else kept as `Other`.
+    pub closed: bool,
+    /// What an object with an unknown tag must still satisfy.
+    pub common: Option<Type>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Variant {
+    /// Never nullable: `null` makes the union's own type nullable.
+    pub ty: Type,
+    /// The values of the union's tag that select it.
+    pub tags: Vec<Value>,
+    /// The entries of `oneOf` or `anyOf` that it came from, outermost first.
+    pub branches: Vec<Node>,
+    pub notes: Notes,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Tuple {
+    pub positions: Vec<Type>,
+    /// How many positions must be there.
+    pub required: usize,
+    /// The items past the positions, if there may be any.
+    pub rest: Option<Type>,
+    pub rules: Vec<Rule>,
+}
+
+/// What a schema says beside its constraints.
+#[derive(Clone, PartialEq)]
+pub struct Notes {
+    pub span: Span,
+    pub description: Option<String>,
+    pub deprecated: bool,
+    pub sensitive: bool,
+    pub default: Option<Value>,
+    /// Its `x-meaning` and `x-unit`, in that order.
+    pub meaning: Vec<(&'static str, Value)>,
+}
+
+impl Body {
+    pub fn as_struct(&self) -> Option<&Struct> {
+        if let Self::Struct(object) = self { Some(object) } else { None }
+    }
+
+    /// The types of its fields, variants or items.
+    pub fn types(&self) -> Vec<&Type> {
+        match self {
+            Self::Struct(object) => {
+                object.fields.iter().map(|field| &field.ty).chain(object.extra.iter().map(|extra| &extra.ty)).collect()
+            }
+            Self::Enum(_) => Vec::new(),
+            Self::Union(union) => union
+                .variants
+                .iter()
+                .map(|variant| &variant.ty)
+                .chain(union.common.iter().filter(|_| union.is_open()))
+                .collect(),
+            Self::Tuple(tuple) => tuple.positions.iter().chain(&tuple.rest).collect(),
+            Self::Newtype(inner) => vec![inner],
+        }
+    }
+
+    /// The rules for a struct or tuple as a whole.
+    pub fn rules(&self) -> &[Rule] {
+        match self {
+            Self::Struct(Struct { rules, .. }) | Self::Tuple(Tuple { rules, .. }) => rules,
+            _ => &[],
+        }
+    }
+}
+
+impl Struct {
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+}
+
+impl Field {
+    /// What a reader fills in where this field is missing.
+    pub fn filled_default(&self) -> Option<&Value> {
+        self.notes.default.as_ref().filter(|_| self.presence == Presence::Required && self.marker.is_none())
+    }
+
+    /// Whether an error must not point into this field, since the keys there are sensitive data.
+    pub fn has_secret_keys(&self) -> bool {
+        let holds_keys = |ty: &Type| matches!(ty.kind, Kind::Map(_) | Kind::Any);
+        self.ty.layers().skip_while(|ty| !ty.sensitive).any(holds_keys)
+    }
+
+    /// Whether the setting `null-as-absent` applies: it does not where `null` is a value.
+    pub fn refuses_null(&self) -> bool {
+        !self.ty.nullable && !matches!(self.ty.kind, Kind::Any | Kind::Null)
+    }
+}
+
+impl Extra {
+    pub fn declares(&self, key: &str) -> bool {
+        self.patterns.is_empty() || self.patterns.iter().any(|pattern| pattern.is_match(key))
+    }
+}
+
+impl Enum {
+    pub fn is_text(&self) -> bool {
+        self.values.iter().all(|(value, _)| value.is_string())
+    }
+}
+
+impl Union {
+    /// Whether an unknown tag is read as `Other`.
+    pub fn is_open(&self) -> bool {
+        self.tag.is_some() && !self.closed
+    }
+}

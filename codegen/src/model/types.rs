@@ -1,0 +1,91 @@
+//! A type where it is used.
+
+use serde_json::Value;
+
+use super::{DefId, Format, Rule};
+
+/// A type where it is used, with the rules of that place.
+#[derive(Clone, PartialEq)]
+pub struct Type {
+    pub kind: Kind,
+    /// Never set for `Any` and `Null`.
+    pub nullable: bool,
+    pub rules: Vec<Rule>,
+    /// The `format`, whether or not it is checked.
+    pub format: Option<String>,
+    /// Whether `Debug` must hide the value.
+    pub sensitive: bool,
+    /// Its `x-meaning` and `x-unit`, here because items and map values have no notes.
+    pub meaning: Vec<(&'static str, Value)>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Kind {
+    Any,
+    Null,
+    Boolean,
+    I64,
+    U64,
+    F64,
+    String,
+    /// A string that is parsed.
+    Formatted(Format),
+    List(Box<Type>),
+    Map(Box<Type>),
+    Named(DefId),
+    Custom(Box<Custom>),
+}
+
+/// A user's own Rust type. Its reader replaces that of `wire`, but for `wire`'s own rules.
+#[derive(Clone, PartialEq)]
+pub struct Custom {
+    pub path: String,
+    pub parameters: Vec<Type>,
+    pub wire: Type,
+}
+
+impl Type {
+    pub const fn of(kind: Kind) -> Self {
+        Self { kind, nullable: false, rules: Vec::new(), format: None, sensitive: false, meaning: Vec::new() }
+    }
+
+    /// The type that no value has.
+    pub fn never() -> Self {
+        Self { rules: vec![Rule::Types(Vec::new())], ..Self::of(Kind::Any) }
+    }
+
+    pub fn is_never(&self) -> bool {
+        self.rules.iter().any(|rule| matches!(rule, Rule::Types(types) if types.is_empty()))
+    }
+
+    pub fn named(&self) -> Option<DefId> {
+        if let Kind::Named(id) = self.kind { Some(id) } else { None }
+    }
+
+    /// The one value that this type allows, apart from `null`.
+    pub fn constant(&self) -> Option<&Value> {
+        self.rules.iter().find_map(|rule| {
+            if let Rule::OneOf(values) = rule { values.first().filter(|_| values.len() == 1) } else { None }
+        })
+    }
+
+    /// This type, then the item type of each list or map in it.
+    pub fn layers(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |ty| {
+            if let Kind::List(inner) | Kind::Map(inner) = &ty.kind { Some(inner) } else { None }
+        })
+    }
+
+    /// What is inside all its lists and maps.
+    pub fn innermost(&self) -> &Self {
+        self.layers().last().unwrap_or(self)
+    }
+
+    pub(super) fn each_named(&self, visit: &mut dyn FnMut(DefId)) {
+        match &self.innermost().kind {
+            Kind::Named(id) => visit(*id),
+            Kind::Custom(custom) => custom.parameters.iter().for_each(|parameter| parameter.each_named(visit)),
+            _ => {}
+        }
+    }
+}
