@@ -10,8 +10,10 @@
 //! Then call `event_contracts::include_contracts!()` where the types should stand.
 #![warn(missing_docs)]
 
+#[cfg(feature = "builder")]
 mod builder;
 
+#[cfg(feature = "builder")]
 pub use builder::Builder;
 pub use diagnostic::Error;
 

@@ -47,11 +47,7 @@ fn mentioned_values(cases: &[Case], keywords: &[&str]) -> BTreeSet<String> {
         (Vec::from_iter(cases.iter().flat_map(|case| &case.rules).filter_map(residual)), BTreeSet::new());
     while let Some(node) = pending.pop() {
         let stated = keywords.iter().filter_map(|keyword| node.get(keyword));
-        found.extend(
-            stated
-                .flat_map(|list| if list.is_array() { list.items() } else { std::slice::from_ref(list) })
-                .map(Node::to_json),
-        );
+        found.extend(stated.flat_map(|list| list.one_or_many()).map(Node::to_json));
         pending.extend(node.children().cloned());
     }
     found

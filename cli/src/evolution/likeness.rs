@@ -1,6 +1,6 @@
 //! Edits that make two messages of one topic too alike for a consumer that has only their payloads to go by.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use event_contracts::ContractInfo;
 use event_contracts::generated::Contracts;
@@ -25,12 +25,22 @@ pub fn confusions(old: &mut Project, new: &mut Project, edited: &HashSet<String>
         _ => return Ok(Vec::new()),
     };
     let mut consumers = [old, new].map(Consumer::new);
+    let groups = consumers.each_ref().map(|consumer| groups(consumer.sampler.model, level == Level::Error));
     let (mut findings, mut reported) = (Vec::new(), HashSet::new());
-    for group in groups(consumers[New].sampler.model, level == Level::Error) {
+    for (topic, group) in &groups[New] {
         for &own in group.iter().filter(|id| edited.contains(**id)) {
-            let mut others = group.iter().copied().filter(|other| event_of(other) != event_of(own));
+            let confusion = |&other: &_| {
+                let on_topic = |side: Side| {
+                    Vec::from_iter(
+                        [own, other]
+                            .into_iter()
+                            .filter(|id| groups[side].get(topic).is_some_and(|ids| ids.contains(id))),
+                    )
+                };
+                Some((other, confused_side(&mut consumers, Side::BOTH.map(on_topic))?))
+            };
             if let Some((other, side)) =
-                others.find_map(|other| Some((other, confused_side(&mut consumers, [own, other])?)))
+                group.iter().filter(|other| event_of(other) != event_of(own)).find_map(confusion)
                 && reported.insert(own)
             {
                 let (rule, consumer) = (ChangeRule::MessagesAlike, &consumers[New]);
@@ -49,28 +59,28 @@ fn event_of(id: &str) -> &str {
     id.rsplit_once(".v").map_or(id, |(name, _)| name)
 }
 
-/// The ids on each channel, and `with_topics` those that state one topic.
-fn groups(model: &Model, with_topics: bool) -> Vec<Vec<&str>> {
-    let mut by_topic = BTreeMap::<_, Vec<_>>::new();
-    for entry in model.contracts.iter().map(|contract| &contract.entry).filter(|_| with_topics) {
-        entry
-            .topic
-            .iter()
-            .chain(&entry.other_topics)
-            .for_each(|topic| by_topic.entry(topic).or_default().push(&*entry.id));
+/// The ids at each channel's address, and `with_topics` at each `x-event.topic` too.
+fn groups(model: &Model, with_topics: bool) -> BTreeMap<&str, BTreeSet<&str>> {
+    let mut groups = BTreeMap::<&str, BTreeSet<_>>::new();
+    for channel in model.channels.iter().map(|channel| &channel.declared) {
+        let ids = channel.messages.iter().map(|message| &*message.id);
+        groups.entry(channel.address.as_ref().unwrap_or(&channel.name)).or_default().extend(ids);
     }
-    let channels =
-        model.channels.iter().map(|channel| channel.declared.messages.iter().map(|each| &*each.id).collect());
-    channels.chain(by_topic.into_values()).collect()
+    for entry in model.contracts.iter().map(|contract| &contract.entry).filter(|_| with_topics) {
+        if let Some(topic) = &entry.topic {
+            groups.entry(topic).or_default().insert(&entry.id);
+        }
+    }
+    groups
 }
 
-/// The side whose consumers take a message for the other one, or for neither, although its own side's do not.
-fn confused_side<'p>(consumers: &mut [Consumer<'p>; 2], pair: [&'p str; 2]) -> Option<Side> {
-    for (id, writer) in pair.into_iter().flat_map(|id| Side::BOTH.map(|writer| (id, writer))) {
+/// The side whose consumers misread a message that the other side's read rightly. `ids` are those that each expects.
+fn confused_side<'p>(consumers: &mut [Consumer<'p>; 2], ids: [Vec<&'p str>; 2]) -> Option<Side> {
+    for (writer, &id) in Side::BOTH.into_iter().flat_map(|side| ids[side].iter().map(move |id| (side, id))) {
         let (Some(sample), reader) = (consumers[writer as usize].sample(id), writer.other()) else { continue };
-        let [meant, read] = [writer, reader].map(|side| consumers[side as usize].reads(pair, &sample));
-        let is_known = consumers[reader].contracts.contains_key(id);
-        if meant == Some(id) && read != meant && (is_known || read.is_some()) {
+        let [meant, read] = [writer, reader].map(|side| consumers[side as usize].reads(&ids[side], &sample));
+        // It is fine for a new message to be unknown or refused, but not to pass as an old one.
+        if meant == Some(id) && read != meant && (read.is_some() || ids[reader].contains(&id)) {
             return Some(reader);
         }
     }
@@ -97,9 +107,9 @@ impl<'p> Consumer<'p> {
         self.samples.entry(id).or_insert_with(draw).clone()
     }
 
-    /// Which of the two contracts the runtime takes a record for.
-    fn reads(&mut self, pair: [&'p str; 2], record: &Record) -> Option<&'static str> {
-        let known: Vec<_> = pair.iter().filter_map(|id| self.contracts.get(id).copied()).collect();
+    /// Which of these contracts the runtime takes a record for.
+    fn reads(&mut self, ids: &[&str], record: &Record) -> Option<&'static str> {
+        let known: Vec<_> = ids.iter().filter_map(|id| self.contracts.get(id).copied()).collect();
         let info =
             |contract: &&'p Contract| *self.infos.entry(&contract.entry.id).or_insert_with(|| wire::info(contract));
         let infos: Vec<_> = known.iter().map(info).collect();

@@ -81,7 +81,7 @@ impl Dialect<'_> {
         };
         let value = match (key, keywords::holds(key)) {
             ("$ref", _) => value.as_str().and_then(|text| self.make.text(self.targets.get(text).map_or(text, |to| to))),
-            ("discriminator", _) => tag_key(schema).and_then(|key| self.make.text(key)),
+            ("discriminator", _) => keywords::discriminator(schema).and_then(|key| self.make.text(key)),
             ("oneOf" | "anyOf", _) => self.make.list(value.items().iter().map(|each| self.branch(schema, each))),
             ("enum", _) if value.items().is_empty() => return ("not", Some(Node::object(value.span, []))),
             ("enum" | "type", _) if value.is_array() => {
@@ -106,7 +106,9 @@ impl Dialect<'_> {
         let tags = self.tags.get(&branch.span).copied().unwrap_or_default();
         let tags: Vec<_> = tags.iter().filter_map(|tag| Some(Node::new(branch.span, scalar(tag)?))).collect();
         let keeps_its_name = union.at("/discriminator/mapping").is_none() && name(branch) == name(&respelled);
-        let Some(key) = tag_key(union).filter(|_| !keeps_its_name && !tags.is_empty()) else { return Some(respelled) };
+        let Some(key) = keywords::discriminator(union).filter(|_| !keeps_its_name && !tags.is_empty()) else {
+            return Some(respelled);
+        };
         let values = match &tags[..] {
             [tag] => ("const", Some(tag.clone())),
             _ => ("enum", make.list(tags.into_iter().map(Some))),
@@ -125,8 +127,4 @@ fn scalar(value: &Value) -> Option<Json> {
         Value::Number(number) => Some(Json::Number(number.to_string())),
         _ => value.as_str().map(|text| Json::String(text.to_owned())),
     }
-}
-
-fn tag_key(schema: &Node) -> Option<&str> {
-    schema.str_of("discriminator").or_else(|| schema.at("/discriminator/propertyName")?.as_str())
 }

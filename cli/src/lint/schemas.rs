@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use event_contracts_codegen::catalog::keywords::{self, Holds, KEYWORDS, REFERENCES};
-use event_contracts_codegen::catalog::library::is_metaschema;
+use event_contracts_codegen::catalog::library::local_reference;
 use event_contracts_codegen::catalog::render::{self, Reading};
 use event_contracts_codegen::catalog::{Entry, Library, Schema};
 use event_contracts_codegen::source::{Member, Node};
@@ -68,7 +68,7 @@ fn subschemas(library: &mut Library, schema: &Schema) -> Vec<Schema> {
     for Member { key, value, .. } in schema.node.members() {
         match keywords::holds(key) {
             _ if REFERENCES.contains(&&**key) => {
-                let is_followed = value.as_str().is_some_and(|text| !is_metaschema(text));
+                let is_followed = local_reference(&schema.node, key).is_some();
                 found.extend(is_followed.then(|| library.follow(schema, key)).flatten());
             }
             Some(Holds::Schema | Holds::SchemaOrSchemas) if value.is_object() => found.push(schema.to(value)),

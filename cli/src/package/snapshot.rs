@@ -11,6 +11,7 @@ use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::names::Layout;
 use event_contracts_codegen::project::Project;
 use event_contracts_codegen::settings::{self, Settings};
+use event_contracts_codegen::source::shared_components;
 use tempfile::TempDir;
 
 use super::needed::Needed;
@@ -120,7 +121,7 @@ fn common_folder(settings: &Settings, needed: &Needed, apart: &[&PathBuf]) -> Pa
     let files = needed.files.keys().chain(needed.links.keys()).filter_map(|file| file.parent());
     let folders = named.map(PathBuf::as_path).filter(|path| path.is_dir()).chain(files);
     let together = folders.filter(|folder| !apart.iter().any(|root| folder.starts_with(root))).map(Path::to_owned);
-    let shared = |a: PathBuf, b: PathBuf| a.iter().zip(&b).take_while(|(a, b)| a == b).map(|(part, _)| part).collect();
+    let shared = |a: PathBuf, b: PathBuf| a.iter().take(shared_components(&a, &b)).collect();
     together.reduce(shared).unwrap_or_default()
 }
 

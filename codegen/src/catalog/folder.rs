@@ -56,8 +56,7 @@ fn naming_from(base: usize, path: &Path) -> Naming {
 
 /// The naming of a file that was reached by a reference, from the nearest of `bases`.
 pub fn naming_among(bases: &[PathBuf], path: &Path) -> Naming {
-    let shared_components = |base: &PathBuf| base.iter().zip(path).take_while(|(a, b)| a == b).count();
-    naming_from(bases.iter().map(shared_components).max().unwrap_or(0), path)
+    naming_from(bases.iter().map(|base| source::shared_components(base, path)).max().unwrap_or(0), path)
 }
 
 pub fn candidates(library: &mut Library, settings: &Settings, bases: &mut Vec<PathBuf>) -> Vec<Candidate> {

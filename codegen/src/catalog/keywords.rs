@@ -64,6 +64,8 @@ keywords! {
 }
 
 pub const REFERENCES: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
+/// The keys under which schemas stand by name.
+pub const DEFINITIONS: [&str; 3] = ["$defs", "definitions", "schemas"];
 const TYPES: [&str; 7] = ["string", "object", "array", "integer", "number", "boolean", "null"];
 
 /// Whether a keyword can make a value invalid.
@@ -71,10 +73,20 @@ pub fn constrains(keyword: &str) -> bool {
     holds(keyword).is_some_and(|holds| holds != Holds::Annotation)
 }
 
+/// Whether a keyword says more of a value than its type, or which other schemas apply to it.
+pub fn shapes(keyword: &str) -> bool {
+    constrains(keyword) && !matches!(keyword, "type" | "nullable" | "$ref" | "allOf" | "oneOf" | "anyOf")
+}
+
+/// The key of a `discriminator`, in AsyncAPI's spelling or OpenAPI's.
+pub fn discriminator(schema: &Node) -> Option<&str> {
+    let discriminator = schema.get("discriminator")?;
+    discriminator.as_str().or(discriminator.str_of("propertyName"))
+}
+
 /// The names under a `type` keyword. YAML reads an unquoted `null` as the value.
 pub fn type_names(value: &Node) -> impl Iterator<Item = &str> {
-    let listed = if value.is_array() { value.items() } else { std::slice::from_ref(value) };
-    listed.iter().map(|name| if name.is_null() { "null" } else { name.as_str().unwrap_or_default() })
+    value.one_or_many().iter().map(|name| if name.is_null() { "null" } else { name.as_str().unwrap_or_default() })
 }
 
 fn is_schema(node: &Node) -> bool {

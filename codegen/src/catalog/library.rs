@@ -76,7 +76,7 @@ impl Library {
         }
         let mut anchors: Vec<_> = (!fragment.is_empty()).then_some(fragment).into_iter().collect();
         let holds_names =
-            || node.key().is_some_and(|key| ["properties", "$defs", "definitions", "schemas"].contains(&&*key));
+            || node.key().is_some_and(|key| key == "properties" || keywords::DEFINITIONS.contains(&&*key));
         for member in node.members() {
             let dynamic = match (member.key.as_str(), member.value.as_str()) {
                 ("$anchor", Some(name)) => {
@@ -242,8 +242,7 @@ impl Library {
             return self.load(&path);
         }
         self.search();
-        let shared_folders =
-            |node: &&Node| self.sources.file(node.span.file).path.iter().zip(&here).take_while(|(a, b)| a == b).count();
+        let shared_folders = |node: &&Node| source::shared_components(&self.sources.file(node.span.file).path, &here);
         if let Some(nearest) = self.ids.get(&target).and_then(|nodes| nodes.iter().rev().max_by_key(shared_folders)) {
             return Ok(nearest.clone());
         }
@@ -303,4 +302,9 @@ pub fn circular(node: &Node) -> Diagnostic {
 /// Whether a reference is to one of JSON Schema's own meta-schemas, which the jsonschema crate has built in.
 pub fn is_metaschema(reference: &str) -> bool {
     uri::split_origin(reference).0.ends_with("://json-schema.org")
+}
+
+/// The text of a schema's reference keyword, unless it is to a meta-schema.
+pub fn local_reference<'n>(schema: &'n Node, keyword: &str) -> Option<&'n str> {
+    schema.str_of(keyword).filter(|text| !is_metaschema(text))
 }

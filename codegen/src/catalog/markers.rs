@@ -1,9 +1,9 @@
 //! The fields by which a payload states its own event, version and metadata.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::identity::{BY_PATH, Naming, Statement, Version};
-use super::library::{Library, Schema, is_metaschema};
+use super::library::{Library, Schema, local_reference};
 use crate::source::{Node, pointer_step};
 
 const TYPE_KEYS: [&str; 7] = ["eventtype", "messagetype", "detailtype", "eventname", "type", "event", "kind"];
@@ -49,6 +49,8 @@ impl Marker {
 pub struct Markers {
     pub event_type: Option<Marker>,
     pub version: Option<Marker>,
+    /// The keys whose one value tells it from another message of a channel.
+    pub tags: BTreeSet<String>,
     /// What the payload's own envelope states: the name of each header, and a pointer. The id comes first.
     pub metadata: Vec<(&'static str, String)>,
 }
@@ -83,7 +85,7 @@ impl Markers {
             if as_type.or(as_version).is_none() {
                 return;
             }
-            let value = parts(library, schema).iter().find_map(|part| only_value(&part.node));
+            let value = only_value(library, schema);
             let text = value.as_ref().and_then(Node::as_str).map(plain);
             let in_metadata = path.len() == 1 || METADATA_KEYS.contains(&&*plain(path[0]));
             let spells_name = text.as_ref().is_some_and(|text| !name.is_empty() && text.contains(&name));
@@ -111,7 +113,12 @@ impl Markers {
         let best = |found: Vec<((bool, usize, usize), Marker)>| {
             found.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, marker)| marker)
         };
-        Self { event_type: best(types), version: best(versions), metadata: metadata.unwrap_or_default() }
+        Self {
+            event_type: best(types),
+            version: best(versions),
+            tags: BTreeSet::new(),
+            metadata: metadata.unwrap_or_default(),
+        }
     }
 }
 
@@ -147,11 +154,19 @@ fn own_envelope(holder: Option<&String>, fields: &[(String, Schema)]) -> Option<
     Some([("message-id", id)].into_iter().chain(beside).map(|(header, key)| (header, pointer(key))).collect())
 }
 
-fn only_value(schema: &Node) -> Option<Node> {
-    match (schema.get("const"), schema.items_of("enum")) {
+fn only_value(library: &mut Library, schema: &Schema) -> Option<Node> {
+    parts(library, schema).iter().find_map(|part| match (part.node.get("const"), part.node.items_of("enum")) {
         (Some(value), _) | (_, [value]) => Some(value.clone()),
         _ => None,
-    }
+    })
+}
+
+/// The fields that allow one string or number, each with that value as JSON.
+pub(super) fn single_values(library: &mut Library, root: &Schema) -> Vec<(String, String)> {
+    let fields = properties(library, root).into_iter();
+    let single =
+        |(key, field)| Some((key, only_value(library, &field).filter(|value| value.as_text().is_some())?.to_json()));
+    fields.filter_map(single).collect()
 }
 
 /// The schema and all that it takes in through `$ref` and `allOf`. Mistakes are left for the model to report.
@@ -162,7 +177,7 @@ fn parts(library: &mut Library, schema: &Schema) -> Vec<Schema> {
     let (mut found, mut pending, mut seen) = (Vec::new(), vec![schema.clone()], HashSet::new());
     while let Some(part) = pending.pop() {
         if seen.insert(part.node.clone()) {
-            let reference = part.node.str_of("$ref").filter(|text| !is_metaschema(text));
+            let reference = local_reference(&part.node, "$ref");
             pending.extend(reference.and_then(|text| library.locate(&part.node, text).ok()).map(|node| part.to(&node)));
             if !library.hides_siblings(&part.node) {
                 pending.extend(part.node.items_of("allOf").iter().map(|node| part.to(node)));

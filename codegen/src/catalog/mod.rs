@@ -121,6 +121,7 @@ impl Catalog {
             self.channels.extend(reader.read(root, &candidate.naming()));
         }
         let mut entries = reader.entries;
+        asyncapi::assign_tags(library, &mut entries, &self.channels);
         asyncapi::assign_topics(&mut entries, &self.channels);
         self.settle_versions(library, entries);
     }

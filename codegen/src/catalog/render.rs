@@ -215,7 +215,7 @@ pub fn properties_come_first(schema: &Node) -> bool {
 /// A list of field names, each once and as a string.
 fn keys(written: &Node) -> Node {
     let mut seen = HashSet::new();
-    let names = written.items().iter().filter_map(Node::as_text).filter(|name| seen.insert(*name));
+    let names = written.texts().filter(|name| seen.insert(*name));
     list(written.span, names.map(|name| Node::string(written.span, name)))
 }
 

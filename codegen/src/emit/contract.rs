@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::literals::text_literal;
 use super::{Scope, ident};
-use crate::model::{Body, Contract, DefId, JsonType, Kind};
+use crate::model::{Contract, DefId, JsonType, Kind};
 
 impl Scope<'_> {
     pub(super) fn implement_contract(&mut self, contract: &Contract, schema: &str) {
@@ -67,9 +67,7 @@ impl Scope<'_> {
     /// Puts a contract's type beside its module.
     pub(super) fn reexport(&self, contract: &Contract) -> TokenStream {
         let (module, name) = (self.module.last().map(|module| ident(module)), self.name(contract.root));
-        let has_init =
-            matches!(&self.model[contract.root].body, Body::Struct(object) if self.has_init(contract.root, object));
-        let init = has_init.then(|| ident(&self.names.inits[&contract.root])).into_iter();
+        let init = self.init(contract.root).into_iter();
         // Inside a domain's module, that module is quiet already.
         let quiet = (self.module.len() == 1)
             .then(|| quote!(#[allow(deprecated, unreachable_pub, unused_imports)] #[rustfmt::skip]));

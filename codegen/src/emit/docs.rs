@@ -11,8 +11,8 @@ pub fn markdown(text: &str) -> TokenStream {
     quote!(#(#[doc = #lines])*)
 }
 
-/// The docs and the deprecation of an item. `facts` is a paragraph of Markdown to follow its description.
-pub fn notes(notes: &Notes, facts: Option<String>) -> TokenStream {
+/// The docs and the deprecation of an item. `facts` are paragraphs of Markdown to follow its description.
+pub fn notes(notes: &Notes, facts: impl IntoIterator<Item = String>) -> TokenStream {
     let paragraphs: Vec<_> = notes.description.as_deref().map(escaped).into_iter().chain(facts).collect();
     let docs = markdown(&paragraphs.join("\n\n"));
     let deprecated = notes.deprecated.then(|| quote!(#[deprecated]));

@@ -8,6 +8,7 @@ pub mod docs;
 mod enums;
 mod event;
 mod facts;
+#[cfg(feature = "builder")]
 mod format;
 mod literals;
 mod module;
@@ -19,6 +20,7 @@ mod wrappers;
 use std::cell::Cell;
 use std::collections::HashMap;
 
+#[cfg(feature = "builder")]
 pub use format::{BANNER, format};
 pub use module::{Module, quiet};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -112,8 +114,9 @@ impl Scope<'_> {
     /// A type's docs, derives and attributes. With `derives_writer`, serde derives the code that writes it.
     fn header(&self, id: DefId, own_derives: &[&str], derives_writer: bool) -> TokenStream {
         let settings = self.settings;
-        let docs =
-            docs::notes(&self.model[id].notes, self.contracts.get(&id).map(|contract| facts::of_contract(contract)));
+        let contract = self.contracts.get(&id).map(|contract| facts::of_contract(contract));
+        let init = self.init(id).map(|init| format!("Build one from [`{init}`]."));
+        let docs = docs::notes(&self.model[id].notes, contract.into_iter().chain(init));
         let is_implemented =
             |name: &str| ["Debug", "Serialize", "Deserialize"].contains(&name) || own_derives.contains(&name);
         let mut seen = std::collections::HashSet::new();

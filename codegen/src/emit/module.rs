@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{docs, format, ident};
+use super::{docs, ident};
 use crate::names::{CHANNELS, SHARED};
 
 #[derive(Default)]
@@ -68,11 +68,6 @@ impl Module {
     /// Everything, for the macro.
     pub fn to_tokens(&self) -> TokenStream {
         self.with_children(&quiet())
-    }
-
-    /// Everything, as one formatted file.
-    pub fn to_source(&self) -> String {
-        format(self.to_tokens())
     }
 }
 

@@ -129,9 +129,11 @@ impl Scope<'_> {
         })
     }
 
-    /// Whether a struct is built from an `Init`, and not by `Default`.
-    pub(super) fn has_init(&self, id: DefId, object: &Struct) -> bool {
-        object.fields.iter().any(|field| self.initial_value(id, field, 0).is_none())
+    /// The struct that a struct is built from, unless `Default` will do.
+    pub(super) fn init(&self, id: DefId) -> Option<Ident> {
+        let needs_one =
+            self.model[id].body.as_struct()?.fields.iter().any(|field| self.initial_value(id, field, 0).is_none());
+        needs_one.then(|| ident(&self.names.inits[&id]))
     }
 
     /// A plain struct of the required fields: leaving one out is a compile error, and it costs little to build.

@@ -148,6 +148,11 @@ pub fn shown(path: &Path) -> String {
     relative.unwrap_or(path).display().to_string()
 }
 
+/// How many leading components two paths have in common.
+pub fn shared_components(a: &Path, b: &Path) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+}
+
 pub(crate) fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(format!("cannot read `{}`: {cause}", shown(path)))
 }

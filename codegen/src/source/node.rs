@@ -96,6 +96,11 @@ impl Node {
         if let Json::Array(items) = &self.0.json { items } else { &[] }
     }
 
+    /// The items of an array, or else this one value.
+    pub fn one_or_many(&self) -> &[Self] {
+        if self.is_array() { self.items() } else { std::slice::from_ref(self) }
+    }
+
     pub fn members(&self) -> &[Member] {
         if let Json::Object(members) = &self.0.json { members } else { &[] }
     }
@@ -201,6 +206,16 @@ impl Node {
             Json::Array(items) => items.get(step.parse::<usize>().ok()?),
             _ => node.get(&step),
         })
+    }
+
+    /// Where the `$ref` of `schema` leads in this document, if it is a bare pointer.
+    pub fn target_of(&self, schema: &Self) -> Option<&Self> {
+        self.at(schema.str_of("$ref")?.strip_prefix('#')?)
+    }
+
+    /// The strings and numbers of an array, as a list of field names has them.
+    pub fn texts(&self) -> impl Iterator<Item = &str> + Clone {
+        self.items().iter().filter_map(Self::as_text)
     }
 
     /// A copy that belongs to no document yet.

@@ -94,7 +94,7 @@ impl<'a> Loader<'a> {
                 members.push((Member { key: text, key_span: key.span, value }, false));
                 continue;
             }
-            for merged in if value.is_array() { value.items() } else { std::slice::from_ref(&value) } {
+            for merged in value.one_or_many() {
                 if !merged.is_object() {
                     return Err(Diagnostic::error("`<<` merges only mappings").at(key.span));
                 }

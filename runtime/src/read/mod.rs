@@ -28,8 +28,8 @@ use crate::rules::{self, Kind, Number, Rules, Subject};
 use crate::{Error, Unlisted, Value};
 
 /// A type that builds itself from one JSON value.
+#[doc(hidden)]
 pub trait Decode: Sized {
-    #[doc(hidden)]
     fn decode(input: Input<'_>) -> Result<Self, Error>;
 }
 

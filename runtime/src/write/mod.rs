@@ -12,8 +12,8 @@ use crate::rules::{self, Number, Rule, Rules, Subject};
 use crate::{Date, Error, Map, Money, Timestamp, UnknownFields, Uuid, Value};
 
 /// A type that can be held to rules.
+#[doc(hidden)]
 pub trait Check {
-    #[doc(hidden)]
     fn check(&self, rules: Rules) -> Result<(), Error>;
 }
 

@@ -133,6 +133,16 @@ fn a_key_that_names_nothing_outside_its_channel_takes_the_channels_name() {
 }
 
 #[test]
+fn a_tag_on_a_channel_is_a_constant_whatever_is_selected() {
+    let document = "{asyncapi: 3.0.0, channels: {door: {messages: {
+        opened: {payload: {properties: {how: {enum: [wide]}}}}, shut: {payload: {properties: {how: {enum: [tight]}}}}}}}}";
+    let folder = Folder::with([("a.yaml", document)]);
+    for selection in ["*", "shut.v1"] {
+        folder.contracts(&format!("generate a.yaml --select {selection}")).exits(0).says(r#"Always `"tight"`"#);
+    }
+}
+
+#[test]
 fn copies_of_a_message_are_one_contract_and_look_alikes_are_not() {
     let document = |channels: &str| {
         format!(

@@ -171,6 +171,8 @@ fn messages_that_only_their_payloads_tell_apart_must_stay_apart() {
     check("", alike()).exits(0).says("warning[messages-alike]");
     assert!(!check("wire = 'headers'", alike()).exits(0).stdout.contains("alike"));
     check("wire = 'inline'", rang(", volume: {type: integer}")).exits(0);
+    let added = rang("").replace("rang:", "shut: {payload: {properties: {door: {}, tune: {type: string}}}}, rang:");
+    check("wire = 'inline'", added).exits(1).says("error[messages-alike]: shut.v1").says("breaks: old consumers");
 }
 
 #[test]

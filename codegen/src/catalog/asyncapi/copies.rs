@@ -46,8 +46,6 @@ fn keys(schema: &Node) -> BTreeSet<&str> {
 
 /// What a schema stands for if it is only a reference.
 fn followed<'d>(document: &'d Node, schema: &'d Node) -> &'d Node {
-    let target = |schema: &&'d Node| {
-        document.at(schema.str_of("$ref").filter(|_| keys(schema).len() == 1)?.strip_prefix('#')?)
-    };
+    let target = |schema: &&'d Node| document.target_of(schema).filter(|_| keys(schema).len() == 1);
     std::iter::successors(Some(schema), target).take(MAX_NESTING).last().unwrap_or(schema)
 }

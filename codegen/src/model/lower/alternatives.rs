@@ -2,7 +2,8 @@
 
 use super::Lowering;
 use super::conjunction::{Conjunction, Fate, UNIONS};
-use crate::catalog::library::{circular, is_metaschema};
+use super::rules::keys;
+use crate::catalog::library::{circular, local_reference};
 use crate::catalog::{Schema, keywords};
 use crate::source::{MAX_NESTING, Node};
 
@@ -17,9 +18,8 @@ pub fn required_sets(branches: &[Node]) -> Option<Vec<Vec<String>>> {
         constraints.all(|member| member.key == "required" || (member.key == "type" && is_object(&member.value)))
             && branch.has("required")
     };
-    let keys =
-        |branch: &Node| branch.items_of("required").iter().filter_map(Node::as_text).map(str::to_owned).collect();
-    (!branches.is_empty() && branches.iter().all(only_requires)).then(|| branches.iter().map(keys).collect())
+    let required = |branch: &Node| branch.get("required").map(keys).unwrap_or_default();
+    (!branches.is_empty() && branches.iter().all(only_requires)).then(|| branches.iter().map(required).collect())
 }
 
 impl Lowering<'_> {
@@ -72,7 +72,7 @@ impl Lowering<'_> {
 
     /// What a branch refers to, if the conjunction has taken that in already.
     fn target_among(&mut self, all: &Conjunction, branch: &Schema) -> Option<Node> {
-        branch.node.str_of("$ref").filter(|text| !is_metaschema(text))?;
+        local_reference(&branch.node, "$ref")?;
         self.library.follow(branch, "$ref").map(|target| target.node).filter(|target| all.has_met(target))
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Lowering;
 use crate::catalog::keywords::{self, REFERENCES};
-use crate::catalog::library::{circular, is_metaschema};
+use crate::catalog::library::{circular, is_metaschema, local_reference};
 use crate::catalog::{Schema, render};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Notes, Origin};
@@ -194,9 +194,7 @@ impl Lowering<'_> {
             all.parts.extend(own.take());
         }
         self.expanding.push(node.clone());
-        for keyword in
-            REFERENCES.into_iter().filter(|keyword| node.str_of(keyword).is_some_and(|text| !is_metaschema(text)))
-        {
+        for keyword in REFERENCES.into_iter().filter(|keyword| local_reference(node, keyword).is_some()) {
             if let Some(target) = self.library.follow(&schema, keyword) {
                 self.take_in(all, &target, admits_null);
             }

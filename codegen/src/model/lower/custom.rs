@@ -3,6 +3,7 @@
 use super::Lowering;
 use super::conjunction::Conjunction;
 use crate::catalog::Schema;
+use crate::catalog::keywords::DEFINITIONS;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Custom, Kind, Type};
 use crate::source::Node;
@@ -38,11 +39,8 @@ impl Lowering<'_> {
     /// A key of `types` is a definition's name, a file's path, or a path with a `#` pointer.
     fn configured(&self, node: &Node) -> Option<String> {
         let path = &self.library.sources.file(node.span.file).path;
-        let is_definition = || {
-            node.parent()
-                .and_then(|holder| holder.key())
-                .is_some_and(|key| ["$defs", "definitions", "schemas"].contains(&&*key))
-        };
+        let is_definition =
+            || node.parent().and_then(|holder| holder.key()).is_some_and(|key| DEFINITIONS.contains(&&*key));
         let names = |key: &str| {
             let (file, pointer) = key.split_once('#').unwrap_or((key, ""));
             (path.ends_with(file) && node.pointer() == pointer)

@@ -2,15 +2,10 @@
 
 use super::Lowering;
 use super::conjunction::{Conjunction, Fate, Part, UNIONS, has_any};
-use crate::catalog::{Schema, keywords};
+use crate::catalog::Schema;
+use crate::catalog::keywords::{self, discriminator};
 use crate::model::{JsonType, Rule, bare_text};
 use crate::source::{Json, Member, Node};
-
-/// The tag's key, in either spelling.
-pub fn discriminator(schema: &Node) -> Option<&str> {
-    let discriminator = schema.get("discriminator")?;
-    discriminator.as_str().or(discriminator.str_of("propertyName"))
-}
 
 fn mapping(schema: &Node) -> &[Member] {
     schema.at("/discriminator/mapping").map_or(&[], Node::members)
@@ -91,10 +86,8 @@ impl Lowering<'_> {
     /// stand beside it and take it in by `allOf`.
     pub(super) fn heirs(&mut self, all: &Conjunction) -> Option<(Part, Vec<Schema>)> {
         let says_more = |part: &&Part| {
-            let shapes = |key: &str| {
-                keywords::constrains(key) && !matches!(key, "type" | "nullable" | "allOf" | "$ref" | "oneOf" | "anyOf")
-            };
-            part.unions != [Fate::Settled; 2] || part.schema.node.members().iter().any(|member| shapes(&member.key))
+            part.unions != [Fate::Settled; 2]
+                || part.schema.node.members().iter().any(|member| keywords::shapes(&member.key))
         };
         let [parent] = all.parts.iter().filter(says_more).collect::<Vec<_>>()[..] else { return None };
         let base = &parent.schema.node;

@@ -6,17 +6,15 @@ use super::Lowering;
 use super::alternatives::required_sets;
 use super::conjunction::{self, Conjunction, Fate, Part, UNIONS, has_any};
 use super::rules::is_true;
-use crate::catalog::library::is_metaschema;
+use crate::catalog::library::local_reference;
 use crate::catalog::{Schema, keywords, render};
 use crate::model::{Body, Extra, Field, JsonType, Kind, Presence, Struct, Type};
 use crate::source::{Json, Member, Node};
 
 /// Whether a part says more of an object than that it is one.
 fn shapes_object(part: &Part) -> bool {
-    let shapes = |key: &str| {
-        keywords::constrains(key) && !matches!(key, "type" | "nullable" | "$ref" | "allOf" | "oneOf" | "anyOf")
-    };
-    part.unions.contains(&Fate::Checked) || part.schema.node.members().iter().any(|member| shapes(&member.key))
+    part.unions.contains(&Fate::Checked)
+        || part.schema.node.members().iter().any(|member| keywords::shapes(&member.key))
 }
 
 /// `false` binds only producers: a reader must take tomorrow's fields.
@@ -199,7 +197,7 @@ impl Lowering<'_> {
             if !seen.insert(node.clone()) || !self.spend(1, node) {
                 continue;
             }
-            if node.str_of("$ref").is_some_and(|text| !is_metaschema(text)) {
+            if local_reference(node, "$ref").is_some() {
                 pending.extend(self.library.follow(&schema, "$ref"));
             }
             for field in node.members_of("properties") {

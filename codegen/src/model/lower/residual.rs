@@ -58,15 +58,11 @@ fn accepts_null(document: &Node, schema: &Node, known: &mut HashMap<Node, bool>)
         "anyOf" => value.items().iter().any(&mut accepts),
         "oneOf" => value.items().iter().filter(|branch| accepts(branch)).count() == 1,
         "if" => schema.get(if accepts(value) { "then" } else { "else" }).is_none_or(&mut accepts),
-        "$ref" => target(document, schema).is_some_and(&mut accepts),
+        "$ref" => document.target_of(schema).is_some_and(&mut accepts),
         _ => true,
     });
     known.insert(schema.clone(), all);
     all
-}
-
-fn target<'d>(document: &'d Node, schema: &Node) -> Option<&'d Node> {
-    document.at(schema.str_of("$ref")?.strip_prefix('#')?)
 }
 
 /// A schema of `document` that applies itself again to the very same value, if there is one.
@@ -82,7 +78,7 @@ fn empty_cycle(document: &Node) -> Option<Node> {
             ["allOf", "anyOf", "oneOf", "dependentSchemas"].into_iter().filter_map(|keyword| schema.get(keyword));
         let cycle = single
             .chain(several.flat_map(Node::children))
-            .chain(target(document, schema))
+            .chain(document.target_of(schema))
             .find_map(|inner| visit(document, inner, is_open, depth + 1));
         is_open.insert(schema.clone(), false);
         cycle

@@ -18,8 +18,8 @@ pub fn is_true(schema: &Node) -> bool {
     schema.as_bool() != Some(false) && !schema.members().iter().any(|member| keywords::constrains(&member.key))
 }
 
-fn keys(list: &Node) -> Vec<String> {
-    list.items().iter().filter_map(Node::as_text).map(str::to_owned).collect()
+pub fn keys(list: &Node) -> Vec<String> {
+    list.texts().map(str::to_owned).collect()
 }
 
 /// The JSON type that a keyword is about. `None` for those that apply to all.

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::Lowering;
 use super::conjunction::{Conjunction, Fate, UNIONS, has_any, notes_of};
-use super::discriminator::discriminator;
 use super::values::{Allowed, Listed};
-use crate::catalog::{Schema, keywords};
+use crate::catalog::Schema;
+use crate::catalog::keywords::{self, discriminator};
 use crate::model::{Body, JsonType, Kind, Notes, Rule, Type, Union, Variant};
 use crate::source::Node;
 

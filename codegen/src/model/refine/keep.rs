@@ -160,7 +160,7 @@ impl<'m> Search<'m> {
 
     fn examine_keyword(&mut self, document: &Node, Member { key, value, .. }: &Member, ty: &Type, depth: usize) {
         let keys = value.members().iter().map(|member| member.key.as_str());
-        let subschemas = if value.is_array() { value.items() } else { std::slice::from_ref(value) };
+        let subschemas = value.one_or_many();
         match key.as_str() {
             "allOf" | "anyOf" | "oneOf" | "not" | "if" | "then" | "else" => {
                 subschemas.iter().for_each(|inner| self.examine(document, inner, ty, depth))

@@ -30,7 +30,7 @@ pub fn make_constant<'m>(model: &'m mut Model, holder: DefId, key: &str) -> Opti
 }
 
 /// The structs that a value of `id` can be.
-pub fn structs(model: &Model, id: DefId) -> Vec<DefId> {
+fn structs(model: &Model, id: DefId) -> Vec<DefId> {
     match &model[id].body {
         Body::Struct(_) => vec![id],
         body @ (Body::Union(_) | Body::Newtype(_)) => {
@@ -48,10 +48,15 @@ fn holders(model: &Model, root: DefId, path: &[String]) -> Vec<DefId> {
     })
 }
 
-/// Makes the event's type and version constants. A version constant then takes any minor of its major.
+/// Makes the event's type, version and tags constants. A version constant then takes any minor of its major.
 pub fn pin(model: &mut Model, contract: usize) {
     let (root, entry) = (model.contracts[contract].root, &model.contracts[contract].entry);
     let (markers, major) = (entry.markers.clone(), entry.version.major);
+    for holder in structs(model, root) {
+        for key in &markers.tags {
+            make_constant(model, holder, key);
+        }
+    }
     for (marker, is_version) in [(markers.event_type, false), (markers.version, true)] {
         let Some((path, key)) = marker.as_ref().and_then(|marker| Some((&marker.path, marker.path.last()?))) else {
             continue;

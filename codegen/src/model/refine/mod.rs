@@ -16,7 +16,6 @@ pub fn refine(model: &mut Model, settings: &Settings, report: &mut Report) {
         markers::pin(model, at);
         markers::check_partition_key(model, at, report);
     }
-    (0..model.channels.len()).for_each(|at| tags::pin_channel_tags(model, at));
     keep::keep_what_would_be_lost(model);
     if settings.keep_unknown_fields == Some(true) {
         for definition in &mut model.definitions {

@@ -1,11 +1,11 @@
-//! Finding the fields that tell apart the object variants of a union, or the messages of a channel.
+//! Finding the field that tells the object variants of a union apart.
 
 use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value;
 
-use super::markers::{make_constant, stated_values, structs};
-use crate::model::{Body, DefId, Field, JsonType, Model, Presence, Struct, Union};
+use super::markers::{make_constant, stated_values};
+use crate::model::{Body, DefId, JsonType, Model, Presence, Struct, Union};
 
 pub fn find_tag(model: &mut Model, id: DefId) {
     let Body::Union(union) = &model[id].body else { return };
@@ -29,31 +29,14 @@ pub fn find_tag(model: &mut Model, id: DefId) {
 /// sibling whose open enum takes the value for an unlisted one.
 fn narrowing_key(model: &Model, union: &Union) -> Option<String> {
     let objects = union.variants.iter().filter_map(|variant| model.as_struct(&variant.ty));
-    let required = objects.flat_map(|object| &object.fields).filter(|field| field.presence == Presence::Required);
-    telling_keys(model, required).max_by_key(|(_, count)| *count).map(|(key, _)| key)
-}
-
-/// Makes constants of the fields that tell a channel's messages apart, so that none is read as another.
-pub fn pin_channel_tags(model: &mut Model, channel: usize) {
-    let holders: Vec<_> = model.channels[channel].roots.iter().flat_map(|&root| structs(model, root)).collect();
-    let fields = holders.iter().filter_map(|&id| model[id].body.as_struct()).flat_map(|object| &object.fields);
-    let keys: Vec<_> = telling_keys(model, fields.filter(|field| field.presence != Presence::Conditional)).collect();
-    for (key, _) in keys {
-        for &holder in &holders {
-            make_constant(model, holder, &key);
-        }
-    }
-}
-
-/// The keys under which `fields` have different single values, and how many.
-fn telling_keys<'m>(model: &Model, fields: impl Iterator<Item = &'m Field>) -> impl Iterator<Item = (String, usize)> {
     let mut by_key = BTreeMap::<_, HashSet<_>>::new();
-    for field in fields {
+    for field in objects.flat_map(|object| &object.fields).filter(|field| field.presence == Presence::Required) {
         if let [value @ (Value::String(_) | Value::Number(_))] = &stated_values(model, &field.ty)[..] {
-            by_key.entry(field.name.clone()).or_default().insert(value.to_string());
+            by_key.entry(&field.name).or_default().insert(value.to_string());
         }
     }
-    by_key.into_iter().map(|(key, values)| (key, values.len())).filter(|(_, count)| *count > 1)
+    let (key, values) = by_key.into_iter().max_by_key(|(_, values)| values.len())?;
+    (values.len() > 1).then(|| key.clone())
 }
 
 /// The values that select each object variant, by its index.
