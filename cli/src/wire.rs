@@ -81,6 +81,7 @@ pub fn info(contract: &Contract) -> &'static ContractInfo {
     info.other_topics = Vec::from_iter(entry.other_topics.iter().map(|topic| kept(topic))).leak();
     info.partition_key = entry.partition_pointer().map(kept);
     info.type_field = markers.type_constant().map(|(pointer, value)| (kept(&pointer), kept(value)));
+    info.tag_fields = Vec::from_iter(markers.tag_fields().map(|(pointer, tag)| (kept(&pointer), kept(tag)))).leak();
     info.version_field = markers.version.as_ref().map(|marker| kept(&marker.pointer()));
     info.metadata_fields = Vec::from_iter(markers.metadata.iter().map(|(name, pointer)| (*name, kept(pointer)))).leak();
     info.correlation_header = entry.correlation_header.as_deref().map(kept);

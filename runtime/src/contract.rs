@@ -61,6 +61,8 @@ pub struct ContractInfo {
     pub partition_key: Option<&'static str>,
     /// A JSON Pointer to the constant that names the event inside the payload, and its value.
     pub type_field: Option<(&'static str, &'static str)>,
+    /// The other fields whose one value tells it from a message of the same topic: a JSON Pointer and that value.
+    pub tag_fields: &'static [(&'static str, &'static str)],
     /// A JSON Pointer to the version inside the payload.
     pub version_field: Option<&'static str>,
     /// The metadata that the payload states itself: the name of each header, and a JSON Pointer to its value.
@@ -97,6 +99,7 @@ impl ContractInfo {
             other_topics: &[],
             partition_key: None,
             type_field: None,
+            tag_fields: &[],
             version_field: None,
             metadata_fields: &[],
             correlation_header: None,
@@ -126,6 +129,10 @@ impl ContractInfo {
 
     pub const fn type_field(self, pointer: &'static str, value: &'static str) -> Self {
         Self { type_field: Some((pointer, value)), ..self }
+    }
+
+    pub const fn tag_fields(self, tag_fields: &'static [(&'static str, &'static str)]) -> Self {
+        Self { tag_fields, ..self }
     }
 
     pub const fn version_field(self, pointer: &'static str) -> Self {

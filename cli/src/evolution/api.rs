@@ -131,6 +131,10 @@ impl Api {
         let mut rows = table.split(|token| matches!(token, TokenTree::Punct(end) if end.as_char() == ';'));
         let Some([TokenTree::Ident(name), ..]) = rows.next() else { return };
         for row in rows {
+            if let Some(variant) = row.first() {
+                let tags = tags(row).into_iter().map(|tag| format!("{prefix}{name}::{variant} for {tag}"));
+                self.0.extend(tags.map(|selected| (selected, String::new())));
+            }
             let wire = match row {
                 [_, TokenTree::Punct(sign), value @ ..] if sign.as_char() == '=' && value.len() <= 2 => {
                     value.last().cloned()
@@ -183,6 +187,16 @@ impl Api {
         };
         self.0.insert(format!("{prefix}{name}"), format!("{source}{target}"));
     }
+}
+
+/// The texts that select the variant in a row of a union's table.
+fn tags(row: &[TokenTree]) -> Vec<TokenStream> {
+    let [_, .., TokenTree::Punct(_), TokenTree::Ident(_kind), TokenTree::Group(tags), TokenTree::Group(_rules)] = row
+    else {
+        return Vec::new();
+    };
+    let text = |token| if let TokenTree::Group(text) = token { Some(text.stream()) } else { None };
+    tags.stream().into_iter().filter_map(text).collect()
 }
 
 /// Without the names of the parameters, which no caller sees.

@@ -146,7 +146,10 @@ impl<'a> Comparer<'a, '_> {
     fn binding(&self, contract: &Contract, key: &str, values: [&Node; 2]) -> Option<Finding> {
         // A media type's parameters, such as its charset, say nothing new of JSON.
         let texts = values.map(|value| value.as_str()?.split(';').next());
-        (texts[Old] != texts[New])
+        let is_media_type = key == "contentType";
+        let plain =
+            texts.map(|text| text.map(|text| if is_media_type { text.trim().to_lowercase() } else { text.to_owned() }));
+        (plain[Old] != plain[New])
             .then(|| self.restated_at(ChangeRule::BindingChanged, contract, key, texts, values[New].span))
     }
 

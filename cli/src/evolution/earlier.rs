@@ -33,27 +33,38 @@ pub fn named_like(folder: &Path, counterpart: &Path) -> Vec<PathBuf> {
 
 impl Earlier<'_> {
     /// A path outside the original stays as it is.
-    fn path(&self, path: &Path) -> Option<PathBuf> {
-        let path = path.canonicalize().ok()?;
-        let copied = path.strip_prefix(self.original).map(|inner| self.copy.iter().chain(inner).collect());
-        Some(copied.unwrap_or(path.clone())).filter(|path: &PathBuf| path.exists()).or_else(|| self.moved_from(&path))
+    fn paths(&self, path: &Path) -> Vec<PathBuf> {
+        let Ok(path) = path.canonicalize() else { return Vec::new() };
+        let copied: PathBuf = path
+            .strip_prefix(self.original)
+            .map_or_else(|_| path.clone(), |inner| self.copy.iter().chain(inner).collect());
+        if copied.exists() { vec![copied] } else { self.moved_from(&path) }
     }
 
-    /// Where a file or folder that the copy lacks used to be: the place that has lost most of its files.
-    fn moved_from(&self, path: &Path) -> Option<PathBuf> {
+    /// Where a file or folder that the copy lacks used to be: the place that has lost most of its files, and then
+    /// the one with the most similar path. If several are as likely, all of them, so that none goes unchecked.
+    fn moved_from(&self, path: &Path) -> Vec<PathBuf> {
         let files = |folder: &Path| files_under(folder, &mut Report::default());
-        let (folder, own) = if path.is_dir() { (path, files(path)) } else { (path.parent()?, vec![path.to_owned()]) };
-        let own: HashSet<_> = own.iter().filter_map(|file| file.strip_prefix(folder).ok()).collect();
+        let own = if path.is_dir() { files(path) } else { vec![path.to_owned()] };
+        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        // Neither `events/` nor a file's extension is part of an id.
+        let naming = |inner: &Path| inner.strip_prefix("events").unwrap_or(inner).with_extension("");
+        let own: HashSet<_> = own.iter().filter_map(|file| file.strip_prefix(folder).ok()).map(naming).collect();
         let is_gone =
             |file: &PathBuf| file.strip_prefix(self.copy).is_ok_and(|inner| !self.original.join(inner).exists());
         let mut losses = BTreeMap::<_, usize>::new();
         for file in files(self.copy).into_iter().filter(is_gone) {
-            let held_one = |holder: &&Path| file.strip_prefix(holder).is_ok_and(|inner| own.contains(inner));
-            for holder in file.ancestors().take_while(|holder| holder.starts_with(self.copy)).filter(held_one) {
+            let held_one =
+                |holder: &&Path| file.strip_prefix(holder).is_ok_and(|inner| own.contains(&inner.with_extension("")));
+            for holder in file.ancestors().skip(1).take_while(|holder| holder.starts_with(self.copy)).filter(held_one) {
                 *losses.entry(if path.is_dir() { holder.to_owned() } else { file.clone() }).or_default() += 1;
             }
         }
-        losses.into_iter().max_by_key(|(_, count)| *count).map(|(place, _)| place)
+        let likelihood = |(place, count): (&PathBuf, &usize)| {
+            (*count, place.iter().rev().zip(path.iter().rev()).take_while(|(old, new)| old == new).count())
+        };
+        let best = losses.iter().map(likelihood).max();
+        losses.iter().filter(|loss| Some(likelihood(*loss)) == best).map(|(place, _)| place.clone()).collect()
     }
 
     /// The project as it was, or `None` if the copy holds no contracts.
@@ -62,17 +73,20 @@ impl Earlier<'_> {
         let own = self.finds_sources.then(|| Settings::default().complete(self.folder, &mut Sources::default()).ok());
         let own = own.flatten().into_iter().flat_map(|(own, _)| own.sources);
         settings.sources.extend(own.filter(|source| source.starts_with(self.copy) && source.exists()));
-        settings
-            .sources
-            .extend(now.sources.iter().filter_map(|source| Some(named_like(&self.path(source)?, source))).flatten());
+        for source in &now.sources {
+            settings.sources.extend(self.paths(source).iter().flat_map(|earlier| named_like(earlier, source)));
+        }
         let mut seen = HashSet::new();
         settings.sources.retain(|source| seen.insert(source.canonicalize().ok()));
         if settings.sources.is_empty() {
             return Ok(None);
         }
-        settings.ref_roots = now.ref_roots.iter().filter_map(|root| self.path(root)).collect();
-        settings.ref_urls =
-            now.ref_urls.iter().filter_map(|(prefix, folder)| Some((prefix.clone(), self.path(folder)?))).collect();
+        settings.ref_roots = now.ref_roots.iter().flat_map(|root| self.paths(root)).collect();
+        settings.ref_urls = now
+            .ref_urls
+            .iter()
+            .filter_map(|(prefix, folder)| Some((prefix.clone(), self.paths(folder).pop()?)))
+            .collect();
         settings.select = if now.select.is_empty() { vec!["*".to_owned()] } else { now.select.clone() };
         (settings.keep_unknown_fields, settings.null_as_absent) = (now.keep_unknown_fields, now.null_as_absent);
         loop {

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use event_contracts::ContractInfo;
 use event_contracts::generated::Contracts;
 use event_contracts::wire::{Record, Wire};
-use event_contracts_codegen::model::{Contract, Model};
+use event_contracts_codegen::model::{Contract, Field, Model, Presence};
 use event_contracts_codegen::project::Project;
+use serde_json::Value;
 
 use super::ChangeRule;
-use crate::findings::Side::{self, New};
+use crate::findings::Side::{self, New, Old};
 use crate::findings::{Finding, Level, Location, code};
 use crate::output::Failure;
 use crate::sample::Sampler;
@@ -26,33 +27,27 @@ pub fn confusions(old: &mut Project, new: &mut Project, edited: &HashSet<String>
     };
     let mut consumers = [old, new].map(Consumer::new);
     let groups = consumers.each_ref().map(|consumer| groups(consumer.sampler.model, level == Level::Error));
-    let (mut findings, mut reported) = (Vec::new(), HashSet::new());
-    for (topic, group) in &groups[New] {
-        for &own in group.iter().filter(|id| edited.contains(**id)) {
-            let confusion = |&other: &_| {
-                let on_topic = |side: Side| {
-                    Vec::from_iter(
-                        [own, other]
-                            .into_iter()
-                            .filter(|id| groups[side].get(topic).is_some_and(|ids| ids.contains(id))),
-                    )
-                };
-                Some((other, confused_side(&mut consumers, Side::BOTH.map(on_topic))?))
-            };
-            if let Some((other, side)) =
-                group.iter().filter(|other| event_of(other) != event_of(own)).find_map(confusion)
-                && reported.insert(own)
-            {
-                let (rule, consumer) = (ChangeRule::MessagesAlike, &consumers[New]);
-                let span = consumer.contracts[own].entry.declaration.span;
-                let location = Location::of(&consumer.sampler.library.borrow().sources, span);
-                let message = format!("only a header can now tell the event from {}", code(other));
-                let finding = Finding::new(rule.id(), level, own, message, location);
-                findings.push(Finding { breaks: vec![side], help: rule.advice(), ..finding });
+    let mut confused = BTreeMap::new();
+    for (topic, group) in groups[New].iter().filter(|(_, group)| group.iter().any(|id| edited.contains(*id))) {
+        let ids = [groups[Old].get(topic), Some(group)].map(|ids| Vec::from_iter(ids.into_iter().flatten().copied()));
+        for (reader, pair) in Topic::new(&mut consumers, ids).confusions() {
+            if let Some(at) = pair.iter().position(|id| edited.contains(*id)) {
+                confused.entry(pair[at]).or_insert((pair[1 - at], reader));
             }
         }
     }
-    Ok(findings)
+    let finding = |(own, (other, side))| {
+        let (rule, consumer) = (ChangeRule::MessagesAlike, &consumers[New]);
+        let span = consumer.contracts.get(own)?.entry.declaration.span;
+        let location = Location::of(&consumer.sampler.library.borrow().sources, span);
+        let message = format!("only a header can now tell the event from {}", code(other));
+        Some(Finding {
+            breaks: vec![side],
+            help: rule.advice(),
+            ..Finding::new(rule.id(), level, own, message, location)
+        })
+    };
+    Ok(confused.into_iter().filter_map(finding).collect())
 }
 
 fn event_of(id: &str) -> &str {
@@ -74,17 +69,51 @@ fn groups(model: &Model, with_topics: bool) -> BTreeMap<&str, BTreeSet<&str>> {
     groups
 }
 
-/// The side whose consumers misread a message that the other side's read rightly. `ids` are those that each expects.
-fn confused_side<'p>(consumers: &mut [Consumer<'p>; 2], ids: [Vec<&'p str>; 2]) -> Option<Side> {
-    for (writer, &id) in Side::BOTH.into_iter().flat_map(|side| ids[side].iter().map(move |id| (side, id))) {
-        let (Some(sample), reader) = (consumers[writer as usize].sample(id), writer.other()) else { continue };
-        let [meant, read] = [writer, reader].map(|side| consumers[side as usize].reads(&ids[side], &sample));
-        // It is fine for a new message to be unknown or refused, but not to pass as an old one.
-        if meant == Some(id) && read != meant && (read.is_some() || ids[reader].contains(&id)) {
-            return Some(reader);
+/// The messages of one topic on each side.
+struct Topic<'c, 'p> {
+    consumers: &'c mut [Consumer<'p>; 2],
+    ids: [Vec<&'p str>; 2],
+    /// The keys that a message has gained, or whose field has gained a value.
+    changed_keys: HashSet<&'p str>,
+}
+
+impl<'c, 'p> Topic<'c, 'p> {
+    fn new(consumers: &'c mut [Consumer<'p>; 2], ids: [Vec<&'p str>; 2]) -> Self {
+        let mut changed_keys = HashSet::new();
+        for id in &ids[New] {
+            let [old, new] = consumers.each_ref().map(|consumer| consumer.fields(id));
+            let has_changed = |(key, (_, values)): &(&&str, &(bool, Vec<Value>))| {
+                old.get(*key).is_none_or(|(_, before)| before != values)
+            };
+            changed_keys.extend(new.iter().filter(has_changed).map(|(key, _)| *key));
         }
+        Self { consumers, ids, changed_keys }
     }
-    None
+
+    /// Each side whose consumers misread a message that the other side's read rightly, with it and its look-alike.
+    fn confusions(mut self) -> Vec<(Side, [&'p str; 2])> {
+        let sent =
+            Vec::from_iter(Side::BOTH.into_iter().flat_map(|side| self.ids[side].iter().map(move |id| (side, *id))));
+        let confusion = |(writer, id): (Side, &'p str)| {
+            let samples = self.consumers[writer as usize].samples(id, &self.changed_keys);
+            Some((writer.other(), [id, samples.iter().find_map(|sample| self.look_alike(writer, id, sample))?]))
+        };
+        sent.into_iter().filter_map(confusion).collect()
+    }
+
+    fn look_alike(&mut self, writer: Side, id: &'p str, sample: &Record) -> Option<&'p str> {
+        let (reader, ids) = (writer.other(), &self.ids);
+        let read = self.consumers[reader as usize].reads(&ids[reader], sample);
+        // It is fine for a new message to be unknown or refused, but not to pass as an old one.
+        let is_fine = read.map_or_else(|| !ids[reader].contains(&id), |read| read == id);
+        if is_fine || self.consumers[writer as usize].reads(&ids[writer], sample) != Some(id) {
+            return None;
+        }
+        let consumer = &mut self.consumers[reader as usize];
+        let mut others = ids[reader].iter().copied().filter(|other| event_of(other) != event_of(id));
+        others
+            .find(|&other| read.map_or_else(|| consumer.reads(&[id, other], sample) != Some(id), |read| read == other))
+    }
 }
 
 /// One side's readers.
@@ -92,19 +121,43 @@ struct Consumer<'p> {
     sampler: Sampler<'p>,
     contracts: HashMap<&'p str, &'p Contract>,
     infos: HashMap<&'p str, &'static ContractInfo>,
-    samples: HashMap<&'p str, Option<Record>>,
 }
 
 impl<'p> Consumer<'p> {
     fn new(project: &'p mut Project) -> Self {
         let contracts = project.model.contracts.iter().map(|contract| (&*contract.entry.id, contract)).collect();
-        let sampler = Sampler::new(&project.model, &mut project.library);
-        Self { sampler, contracts, infos: HashMap::new(), samples: HashMap::new() }
+        Self { sampler: Sampler::new(&project.model, &mut project.library), contracts, infos: HashMap::new() }
     }
 
-    fn sample(&mut self, id: &'p str) -> Option<Record> {
-        let draw = || Some(Record::new(self.sampler.payload(self.contracts.get(id)?, 0)?.compact()));
-        self.samples.entry(id).or_insert_with(draw).clone()
+    /// Whether each field of a payload is required, and the values of its enum.
+    fn fields(&self, id: &str) -> HashMap<&'p str, (bool, Vec<Value>)> {
+        let model = self.sampler.model;
+        let object = self.contracts.get(id).and_then(|contract| model[contract.root].body.as_struct());
+        let describe = |field: &'p Field| {
+            let values = model.as_enum(&field.ty).into_iter().flat_map(|listed| &listed.values);
+            (&*field.name, (field.presence != Presence::Optional, values.map(|(value, _)| value.clone()).collect()))
+        };
+        object.into_iter().flat_map(|object| &object.fields).map(describe).collect()
+    }
+
+    /// The fullest payload, the least, and the least with each of `keys` in turn.
+    fn samples(&self, id: &str, keys: &HashSet<&str>) -> Vec<Record> {
+        let Some(full) = self.contracts.get(id).and_then(|contract| self.sampler.payload(contract, 0)) else {
+            return Vec::new();
+        };
+        let (fields, mut samples) = (self.fields(id), vec![full.value.clone()]);
+        if let Some(full) = full.value.as_object() {
+            let mut least = full.clone();
+            least.retain(|key, _| fields.get(&**key).is_none_or(|(is_required, _)| *is_required));
+            for (key, value) in full.iter().filter(|(key, _)| keys.contains(&***key)) {
+                for value in fields.get(&**key).into_iter().flat_map(|(_, listed)| listed).chain([value]) {
+                    samples.push(Value::from_iter(least.clone().into_iter().chain([(key.clone(), value.clone())])));
+                }
+            }
+            samples.push(least.into());
+        }
+        let texts = BTreeSet::from_iter(samples.iter().map(Value::to_string));
+        texts.into_iter().map(Record::new).collect()
     }
 
     /// Which of these contracts the runtime takes a record for.

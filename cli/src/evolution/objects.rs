@@ -63,7 +63,13 @@ impl<'m> Walk<'_, 'm> {
             let lacking = Target::Lacking(cases[writer].clone(), new.name.clone());
             self.report(rule, place, predicate).field(&new.name).breaks([writer.other()]).probe(writer, lacking);
         }
-        let types = if is_tag { [shape::ANY; 2] } else { [&old.ty, &new.ty] };
+        // An enum of one value becomes a constant when another message of its topic has another.
+        let spells = |side: Side, listing: &Field, constant: &Field| {
+            let listed = self.models.models[side].as_enum(&listing.ty).map(|listed| &listed.values[..]);
+            matches!((listed, &constant.marker), (Some([(value, _)]), Some(marker)) if value == marker)
+        };
+        let types =
+            if is_tag || spells(Old, old, new) || spells(New, new, old) { [shape::ANY; 2] } else { [&old.ty, &new.ty] };
         let inner = self.enter(place, cases, Some(Slot::Key(new.name.clone())), types);
         self.notes(inner, "", [&old.notes, &new.notes]);
         self.defaults(inner, [old.notes.default.as_ref(), new.notes.default.as_ref()]);

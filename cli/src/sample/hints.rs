@@ -53,7 +53,7 @@ pub fn speaks_of(rules: &[&Rule], path: &[Option<&Slot>], key: &str) -> bool {
         }
         let under = |keywords: &'static [&str]| keywords.iter().filter_map(|keyword| schema.get(keyword));
         let lists = under(&["allOf", "anyOf", "oneOf", "dependentSchemas"]).flat_map(Node::children);
-        let target = schema.str_of("$ref").and_then(|text| root.at(text.strip_prefix('#')?));
+        let target = root.target_of(schema);
         pending
             .extend(under(&["not", "if", "then", "else"]).chain(lists).chain(target).map(|inner| (root, inner, path)));
         let (inner, rest): (Vec<_>, _) = match path.split_last() {

@@ -1,6 +1,6 @@
 //! The fields by which a payload states its own event, version and metadata.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::identity::{BY_PATH, Naming, Statement, Version};
 use super::library::{Library, Schema, local_reference};
@@ -49,8 +49,8 @@ impl Marker {
 pub struct Markers {
     pub event_type: Option<Marker>,
     pub version: Option<Marker>,
-    /// The keys whose one value tells it from another message of a channel.
-    pub tags: BTreeSet<String>,
+    /// The keys whose one value tells it from another message of its topic, with that value as text.
+    pub tags: BTreeMap<String, String>,
     /// What the payload's own envelope states: the name of each header, and a pointer. The id comes first.
     pub metadata: Vec<(&'static str, String)>,
 }
@@ -65,6 +65,11 @@ impl Markers {
     pub fn type_constant(&self) -> Option<(String, &str)> {
         let marker = self.event_type.as_ref()?;
         Some((marker.pointer(), marker.value.as_ref()?.as_str()?))
+    }
+
+    /// The pointer to each tag, and its value.
+    pub fn tag_fields(&self) -> impl Iterator<Item = (String, &str)> {
+        self.tags.iter().map(|(key, value)| (pointer_step(key), value.as_str()))
     }
 
     pub fn find(library: &mut Library, root: &Schema, naming: &Naming) -> Self {
@@ -116,7 +121,7 @@ impl Markers {
         Self {
             event_type: best(types),
             version: best(versions),
-            tags: BTreeSet::new(),
+            tags: BTreeMap::new(),
             metadata: metadata.unwrap_or_default(),
         }
     }
@@ -161,11 +166,10 @@ fn only_value(library: &mut Library, schema: &Schema) -> Option<Node> {
     })
 }
 
-/// The fields that allow one string or number, each with that value as JSON.
+/// The fields that allow one string or number, each with that value as text.
 pub(super) fn single_values(library: &mut Library, root: &Schema) -> Vec<(String, String)> {
     let fields = properties(library, root).into_iter();
-    let single =
-        |(key, field)| Some((key, only_value(library, &field).filter(|value| value.as_text().is_some())?.to_json()));
+    let single = |(key, field)| Some((key, only_value(library, &field)?.as_text()?.to_owned()));
     fields.filter_map(single).collect()
 }
 

@@ -9,6 +9,7 @@ pub mod library;
 mod markers;
 pub mod render;
 pub mod select;
+mod tags;
 mod uri;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -121,8 +122,8 @@ impl Catalog {
             self.channels.extend(reader.read(root, &candidate.naming()));
         }
         let mut entries = reader.entries;
-        asyncapi::assign_tags(library, &mut entries, &self.channels);
         asyncapi::assign_topics(&mut entries, &self.channels);
+        tags::assign_tags(library, &mut entries, &self.channels);
         self.settle_versions(library, entries);
     }
 

@@ -17,6 +17,8 @@ impl Scope<'_> {
         let other_topics = other_topics.map(|topics| quote!(.other_topics(&[#(#topics),*])));
         let partition_key = entry.partition_pointer().into_iter();
         let type_field = entry.markers.type_constant().map(|(pointer, value)| quote!(.type_field(#pointer, #value)));
+        let tags: Vec<_> = entry.markers.tag_fields().map(|(pointer, value)| quote!((#pointer, #value))).collect();
+        let tags = (!tags.is_empty()).then(|| quote!(.tag_fields(&[#(#tags),*])));
         let version_field = entry.markers.version.iter().map(|marker| marker.pointer());
         let envelope_type = entry.wire_type.is_none().then(|| entry.envelope_type()).into_iter();
         let metadata: Vec<_> = entry.markers.metadata.iter().map(|(name, pointer)| quote!((#name, #pointer))).collect();
@@ -35,6 +37,7 @@ impl Scope<'_> {
                     #other_topics
                     #(.partition_key(#partition_key))*
                     #type_field
+                    #tags
                     #(.version_field(#version_field))*
                     #metadata
                     #(.correlation_header(#correlation_header))*

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Map;
 
+use super::survey::Surveyed;
 use super::{Decode, Entries, Input, Items, Members, Place, Slot, Token, incomplete, slot};
 use crate::rules::{Kind, Subject};
 use crate::{Error, Value};
@@ -45,6 +46,9 @@ impl Input<'_> {
         match self.token {
             Token::Object(members) => read(members),
             Token::Ready(Subject::Whole(Value::Object(members))) => {
+                if let Some(declared) = &self.place.reading.declared {
+                    return read(&mut Surveyed::new(members.iter(), declared));
+                }
                 let held = members.iter().map(|(key, value)| (key.as_str(), value));
                 read(&mut Replay { held, value: None, rest: None })
             }

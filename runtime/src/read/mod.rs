@@ -6,6 +6,7 @@
 mod buffer;
 mod object;
 mod stream;
+mod survey;
 mod text;
 mod tuple;
 mod union;
@@ -18,6 +19,7 @@ use std::collections::BTreeMap;
 use object::Targets;
 pub use object::{Entries, Extra, Field, Object};
 pub use stream::deserialize;
+pub(crate) use survey::Survey;
 pub use text::from_json;
 pub(crate) use text::read_json;
 pub use tuple::Tuple;
@@ -96,12 +98,8 @@ pub(crate) struct Reading {
     choices: RefCell<BTreeMap<(usize, usize), Result<usize, Error>>>,
     /// How many unions are trying their variants. Addresses are stable only while one is.
     trials: Cell<usize>,
-}
-
-impl Reading {
-    pub fn surprises(&self) -> usize {
-        self.surprises.get()
-    }
+    /// Only in a [`Survey`].
+    declared: Option<survey::Declared>,
 }
 
 pub(crate) trait Items {
@@ -150,6 +148,10 @@ impl<'a> Place<'a> {
     #[inline]
     pub fn feed(self, token: Token<'a>, slot: &mut dyn Slot) -> Result<(), Error> {
         match token {
+            // A survey counts the fields of a value that breaks a rule too.
+            Token::Ready(Subject::Whole(_)) if self.reading.declared.is_some() => {
+                slot.fill(Input { token, place: self.with(&[]) })
+            }
             Token::Ready(subject) => self.feed_scalar(subject, slot),
             _ if rules::need_whole(self.rules) => self.feed_whole(token, slot),
             _ => slot.fill(Input { token, place: self }),

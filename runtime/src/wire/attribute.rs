@@ -135,3 +135,8 @@ impl<'a> Stamp<'a> {
         names.iter().map(|&(name, attribute)| (name, self.get(attribute))).filter(|(_, text)| !text.is_empty())
     }
 }
+
+/// The header that a contract names for its correlation id, unless that carries something else, such as the id.
+pub(super) fn correlation_header(info: &crate::ContractInfo) -> Option<&'static str> {
+    info.correlation_header.filter(|name| !HEADERS.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name)))
+}

@@ -1,33 +1,46 @@
 //! Telling events apart by their bodies, where nothing else does.
 
-use super::choice::tie;
-use super::decode::Read;
-use crate::read::{self, Input, slot};
-use crate::{ContractInfo, Error};
+use std::cmp::Reverse;
 
-/// The rival to which the fewest fields and values of `body` are new.
+use super::choice::{Rival, Selection, tie};
+use super::decode::Read;
+use crate::read::{self, Survey, slot};
+use crate::{ContractInfo, Error, Value};
+
+/// The rival that declares most of `body`, and then the one to which least of it is new.
 ///
-/// One that refuses the body counts too, or else a broken message would pass as a laxer contract's.
-pub(super) fn best_fit(rivals: &[usize], infos: &[&ContractInfo], body: &[u8], read: Read<'_>) -> Result<usize, Error> {
-    let mut trials = Vec::new();
-    for &at in rivals {
-        let mut surprises = 0;
-        let attempt = |input: Input<'_>| {
-            let reading = input.place.reading;
-            let result = read(at, input);
-            surprises = reading.surprises();
-            result
-        };
-        let refusal = read::read_json(infos[at].body_or_empty(body), &[], &mut slot(attempt)).err();
-        // A constant of another value says that it is another message.
-        let is_another = refusal.as_ref().is_some_and(|error| error.rule() == "const");
-        trials.push(((is_another, surprises, refusal.is_some()), at, refusal));
+/// Those that refuse the body or are ruled out count too, or else their messages would pass as a laxer contract's.
+pub(super) fn best_fit(
+    rivals: &[Rival],
+    infos: &[&ContractInfo],
+    body: &[u8],
+    read: Read<'_>,
+) -> Result<Selection, Error> {
+    let value: Value = read::from_json(if body.is_empty() { b"{}" } else { body })?;
+    let (mut best, mut nearest, mut unsurprised) = (None, Vec::new(), Vec::new());
+    for rival in rivals {
+        let survey = Survey::of(&value, &mut slot(|input| read(rival.at, input)));
+        let is_possible = rival.ruled_out.is_none();
+        let rank = Some((survey.is_its_kind, survey.declared_fields, is_possible, Reverse(survey.surprises)));
+        if rank > best {
+            (best, nearest) = (rank, Vec::new());
+        }
+        nearest.extend((rank == best).then_some(rival));
+        unsurprised.extend((survey.surprises == 0).then_some(rival));
     }
-    trials.sort_by_key(|(rank, ..)| *rank);
-    match &trials[..] {
-        [(best, first, None), (next, second, _), ..] if best == next => Err(tie(&[*first, *second], infos)),
-        [(_, at, None), ..] => Ok(*at),
-        [(_, at, Some(refusal)), ..] => Err(refusal.clone().in_contract(infos[*at].id)),
-        [] => Err(read::incomplete()),
+    let mut accepts = |rival: &&&Rival| {
+        let (body, reader) = (infos[rival.at].body_or_empty(body), &mut slot(|input| read(rival.at, input)));
+        rival.ruled_out.is_none() && read::read_json(body, &[], reader).is_ok()
+    };
+    // A contract with free-form fields declares little, but a body that is wholly its own is no broken one.
+    for group in [&nearest, &unsurprised] {
+        let mut accepting = group.iter().filter(&mut accepts);
+        match (accepting.next(), accepting.next()) {
+            (Some(one), Some(other)) => return Err(tie([one.at, other.at], infos)),
+            (Some(only), None) => return Ok(Selection::Known(only.at)),
+            _ => {}
+        }
     }
+    let first = nearest.first().ok_or_else(read::incomplete)?;
+    Ok(first.ruled_out.map_or(Selection::Known(first.at), Selection::Unknown))
 }

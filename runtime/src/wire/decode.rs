@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::attribute::Attribute;
-use super::choice::Selection;
+use super::choice::{Selection, Unknown};
 use super::opening::Opening;
 use super::select::Contracts;
 use super::{Lineage, Majors, Message, Metadata, Other, Payload, Received, Record, Wire};
@@ -78,7 +78,8 @@ impl Wire {
             return Ok(Received::Skipped);
         }
         let Some((at, info)) = known else {
-            let reason = if selection == Selection::UnknownType { "unknown type" } else { "unknown major version" };
+            let knows_type = matches!(selection, Selection::Unknown(Unknown::Major));
+            let reason = if knows_type { "unknown major version" } else { "unknown type" };
             return Ok(Received::Other(Other::new(record, opening.frame.metadata, reason)));
         };
         opening.finish(at, info, read).map_err(|error| error.in_contract(info.id))?;

@@ -43,11 +43,12 @@ impl Wire {
     #[doc(hidden)]
     pub fn encode_erased(&self, metadata: &Metadata, payload: &dyn Encode) -> Result<Record, Error> {
         // Written again by itself, a copy can no longer promise that its sibling is there.
+        let no_sibling = "";
         if payload.info().metadata_fields.is_empty() || !self.convention.trusts_the_payload() {
-            return self.write(metadata, payload, "");
+            return self.write(metadata, payload, no_sibling);
         }
         let written = Written::of(payload)?;
-        self.write(&self.as_stated(metadata, &written), &written, "")
+        self.write(&self.as_stated(metadata, &written), &written, no_sibling)
     }
 
     fn encode_copies(&self, metadata: &Metadata, new: &dyn Encode, old: &dyn Encode) -> Result<[Record; 2], Error> {
@@ -105,7 +106,7 @@ impl Wire {
             convention => write_bare(convention, stamp, payload),
         };
         let mut record = written.map_err(|error| error.in_contract(info.id))?;
-        if let Some((name, id)) = info.correlation_header.zip(metadata.correlation_id()) {
+        if let Some((name, id)) = attribute::correlation_header(info).zip(metadata.correlation_id()) {
             record.headers.insert(name, id);
         }
         Ok(self.addressed(record, info, wire_type))

@@ -5,6 +5,7 @@
 //! Sending, acknowledging and retrying are left to the broker's client.
 
 mod attribute;
+mod bare;
 mod best_fit;
 #[cfg(any(feature = "async-nats", feature = "lapin", feature = "rdkafka"))]
 mod brokers;

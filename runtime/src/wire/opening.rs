@@ -3,7 +3,7 @@
 use base64::Engine;
 
 use super::attribute::{self, Attribute, MESSAGE_TYPE, Names, SCHEMA_VERSION};
-use super::best_fit::best_fit;
+use super::bare::Bare;
 use super::choice::Selection;
 use super::decode::Read;
 use super::frame::{self, DATA, DATA_BASE64, Frame, Shape};
@@ -125,20 +125,16 @@ impl<'a> Opening<'a> {
             any_versioned: wire.convention == Convention::Hybrid,
             version: headers.text(SCHEMA_VERSION).or(headers.text(attribute::MESSAGE_VERSION)),
         };
-        let infos = self.contracts.infos;
-        let selection = match (self.contracts.by_payload(self.body, &hints, metadata), read) {
-            (Ok(Selection::Tied(rivals)), Some(read)) => {
-                Ok(Selection::Known(best_fit(&rivals, infos, self.body, *read)?))
-            }
-            (selection, _) => selection.and_then(|selection| selection.settled(infos)),
-        };
+        let (infos, is_named) = (self.contracts.infos, hints.id.is_some());
+        let read = read.as_deref_mut().map(|read| read as Read<'_>);
+        let selection = Bare::new(self.contracts, hints, self.body).select(metadata, read);
         match selection {
             Ok(Selection::Known(at)) => {
                 let stated = stated_metadata(infos[at], self.body, |attribute| metadata.get(attribute).is_none());
                 stated.iter().for_each(|(attribute, text)| metadata.set(*attribute, text));
             }
             // What is not JSON is broken, not unknown.
-            _ if !self.body.is_empty() || hints.id.is_none() => drop(read::from_json::<Value>(self.body)?),
+            _ if !self.body.is_empty() || !is_named => drop(read::from_json::<Value>(self.body)?),
             _ => {}
         }
         selection
@@ -147,7 +143,10 @@ impl<'a> Opening<'a> {
     /// Holds a known message to its convention, and reads its payload unless that is done.
     pub fn finish(&mut self, at: usize, info: &'static ContractInfo, read: Option<Read<'_>>) -> Result<(), Error> {
         self.frame.metadata.contract = Some(info.id);
-        if let Some(id) = info.correlation_header.and_then(|name| self.record.headers.text(name)) {
+        let is_in_body = matches!(self.layout, Layout::Framed(_)) && self.frame.metadata.correlation_id().is_some();
+        if let Some(id) = attribute::correlation_header(info).and_then(|name| self.record.headers.text(name))
+            && !is_in_body
+        {
             self.frame.metadata.set(Attribute::CorrelationId, id);
         }
         self.check_attributes()?;

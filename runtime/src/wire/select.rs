@@ -1,14 +1,17 @@
-//! Which contract a message is, under every convention.
+//! Finding contracts by the type, name or topic that a message states.
 
 use std::collections::HashMap;
 
 use smallvec::SmallVec;
 
+use super::Metadata;
 use super::attribute::Attribute;
-use super::choice::{Candidate, Choice, Positions, Selection};
+use super::choice::{Candidate, Choice, Selection, other_major};
 use super::spelling::{Closeness, Route, closeness, fingerprint, has_parameters, route, split_major};
-use super::{Metadata, text_at};
 use crate::{ContractInfo, Error, Version};
+
+type Positions = SmallVec<[usize; 2]>;
+pub(super) type Candidates = SmallVec<[Candidate; 2]>;
 
 /// Many contracts, made ready so that finding one costs the same however many there are.
 pub struct Index {
@@ -82,6 +85,13 @@ pub(super) struct Hints<'a> {
     pub version: Option<&'a str>,
 }
 
+impl Hints<'_> {
+    /// The event that the consumer or the header names outright.
+    pub fn name(&self) -> Option<&str> {
+        self.event.or_else(|| self.id.map(split_major).and_then(|(name, major)| major.and(Some(name))))
+    }
+}
+
 impl<'a> Contracts<'a> {
     /// The majors of one event, which need no index.
     pub fn few(infos: &'a [&'static ContractInfo]) -> Self {
@@ -94,7 +104,7 @@ impl<'a> Contracts<'a> {
         listed.iter().copied().chain(all).map(move |at| (at, self.infos[at]))
     }
 
-    fn spelt_like(self, base: &str) -> impl Iterator<Item = Candidate> {
+    pub(super) fn spelt_like(self, base: &str) -> impl Iterator<Item = Candidate> {
         self.among(move |index| index.by_spelling.get(&fingerprint(base)).map_or(&[], |found| found))
     }
 
@@ -109,70 +119,23 @@ impl<'a> Contracts<'a> {
             // A stated type is taken whole, whatever it ends in.
             match (stated.clone()?.map(|version| version.major), suffix.filter(|_| closeness != Closeness::Stated)) {
                 (Some(stated), Some(suffix)) if stated != suffix => disagrees = true,
-                (stated, suffix) => choice.offer((at, info), closeness, stated.or(suffix)),
+                (stated, suffix) => choice.offer((at, info), closeness, other_major(info, stated.or(suffix))),
             }
         }
-        if disagrees && choice.position().is_none() {
+        if disagrees && choice.is_empty() {
             return Err(Error::new("version", "a version of the major that the type ends in"));
         }
         choice.finish().settled(self.infos)
     }
 
-    /// For a payload that speaks for itself. Its type and version go into `metadata`.
-    pub(super) fn by_payload(
-        self,
-        body: &[u8],
-        hints: &Hints<'_>,
-        metadata: &mut Metadata,
-    ) -> Result<Selection, Error> {
-        let mut choice = Choice::new(hints.destination);
-        // Candidates mostly share the place of their version, which is then looked up once.
-        let mut version: (Option<&str>, Option<String>) = (None, None);
-        let mut offer = |choice: &mut Choice<'_>, candidate: Candidate| {
-            if version.0 != candidate.1.version_field {
-                version = (candidate.1.version_field, candidate.1.version_field.and_then(|place| text_at(body, place)));
-            }
-            let text = version.1.as_deref().or(hints.version);
-            let stated = text.and_then(|text| text.parse::<Version>().ok()).map(|version| version.major);
-            let before = choice.position();
-            choice.offer(candidate, Closeness::Name, stated.or_else(|| split_major(hints.id?).1));
-            if before.is_none() || before != choice.position() {
-                metadata.set(Attribute::Version, text.unwrap_or_default());
-            }
-        };
-        let pointers = self.index.map_or_else(|| type_pointers(self.infos), |index| index.type_pointers[..].into());
-        let (mut constant, mut present) = (None, SmallVec::<[&str; 2]>::new());
-        for &pointer in &pointers {
-            let Some(value) = text_at(body, pointer) else { continue };
-            let named = |(_, info): &Candidate| info.type_field.is_some_and(|field| field == (pointer, &value));
-            self.spelt_like(split_major(&value).0).filter(named).for_each(|candidate| offer(&mut choice, candidate));
-            present.push(pointer);
-            if choice.knows_type || constant.is_none() {
-                constant = Some(value);
-            }
-            if choice.knows_type {
-                break;
-            }
-        }
-        if !choice.knows_type {
-            // A payload whose constant is another's is not this contract's, whoever says so.
-            let is_possible = |(_, info): &Candidate| info.type_field.is_none_or(|(at, _)| !present.contains(&at));
-            let hinted = self.hinted(hints);
-            if hinted.is_none() && constant.is_none() {
-                return Err(nameless(&pointers));
-            }
-            hinted.into_iter().flatten().filter(is_possible).for_each(|candidate| offer(&mut choice, candidate));
-        }
-        if let Some(constant) = constant {
-            metadata.set(Attribute::Type, &constant);
-        }
-        Ok(choice.finish())
+    /// Where their payloads hold a constant that names the event.
+    pub(super) fn type_pointers(self) -> SmallVec<[&'static str; 2]> {
+        self.index.map_or_else(|| type_pointers(self.infos), |index| index.type_pointers[..].into())
     }
 
     /// The contracts that the hints name. `None` if they name nothing, not even an unknown event.
-    fn hinted(self, hints: &Hints<'_>) -> Option<SmallVec<[Candidate; 2]>> {
-        let id = hints.id.map(split_major).filter(|(_, major)| major.is_some());
-        if let Some(name) = hints.event.or(id.map(|(name, _)| name)) {
+    pub(super) fn hinted(self, hints: &Hints<'_>) -> Option<Candidates> {
+        if let Some(name) = hints.name() {
             return Some(self.spelt_like(name).filter(|(_, info)| closeness(info, name, name).is_some()).collect());
         }
         if self.are_chosen {
@@ -188,13 +151,5 @@ impl<'a> Contracts<'a> {
                 || (info.topics().next().is_none() && closeness(info, destination, base).is_some())
         };
         Some(self.spelt_like(base).chain(self.among(|index| &index.with_parameters)).filter(goes_there).collect())
-    }
-}
-
-#[cold]
-fn nameless(type_pointers: &[&str]) -> Error {
-    match type_pointers {
-        [pointer] => Error::new("required", "this field, which names the event").within(pointer),
-        _ => Error::new("dispatch", "a constant, a topic or a consumer that names the event"),
     }
 }

@@ -43,7 +43,41 @@ channels:
   lost:
     address: reply-lost
     messages:
-      gaveUp: { name: home.GaveUp, payload: { properties: { ref: { type: string } } } }
+      gaveUp:
+        name: home.GaveUp
+        correlationId: { location: $message.header#/Message-Id }
+        payload: { properties: { ref: { type: string } } }
+  meters:
+    address: meters
+    messages:
+      batch: { name: home.Batch, payload: { type: array, items: { type: integer } } }
+      fitted:
+        name: home.Fitted
+        payload: { required: [id, serial], properties: { id: { type: integer }, serial: { type: string } } }
+      metered:
+        name: home.Metered
+        payload:
+          required: [id, reading]
+          properties: { id: { type: string }, reading: { type: object, properties: { unit: { const: l } } } }
+      raw: { name: home.Raw, payload: { additionalProperties: false, properties: { reading: { type: object } } } }
+      reset:
+        name: home.Reset
+        payload: { required: [id], properties: { id: { type: string } }, additionalProperties: true }
+  bills:
+    address: bills
+    messages:
+      billed:
+        name: home.Billed
+        payload:
+          required: [schemaVersion, id, amount]
+          properties: { schemaVersion: { const: '1.0' }, id: { type: string }, amount: { type: integer } }
+      noted:
+        name: home.Noted
+        payload: { properties: { id: { type: string }, note: { type: string }, type: { type: string } } }
+      paid: { name: home.Paid, payload: { required: [op], properties: { op: { const: pay }, id: { type: string } } } }
+      refunded:
+        name: home.Refunded
+        payload: { required: [op], properties: { op: { const: refund }, id: { type: string } } }
 operations:
   report: { action: send, channel: { $ref: '#/channels/levels' } }
 components:

@@ -154,12 +154,55 @@ fn a_source_that_is_named_by_its_new_path_is_compared_with_its_old_one() {
 }
 
 #[test]
+fn sources_that_move_together_or_change_their_layout_are_each_compared_with_their_own_past() {
+    let document = |name: &str, kind: &str| {
+        let message = format!("{name}: {{payload: {{properties: {{n: {{type: {kind}}}}}}}}}");
+        format!("{{asyncapi: 3.0.0, channels: {{{name}: {{messages: {{{message}}}}}}}}}")
+    };
+    let (a, b) = (document("a", "string"), document("b", "string"));
+    let folder = repository([("a/asyncapi.yaml", &a), ("b/asyncapi.yaml", &b), ("schemas/c.v1.yaml", "type: string")]);
+    folder.write("contracts/.keep", "");
+    folder.write("svc/.keep", "");
+    for moving in ["a b svc", "svc/b/asyncapi.yaml svc/b/asyncapi.yml", "schemas contracts/events"] {
+        git(&folder, &format!("mv {moving}"));
+    }
+    folder.contracts("check svc/a").exits(0).says("nothing breaks");
+    folder.write("svc/a/asyncapi.yaml", document("a", "integer"));
+    folder.contracts("check svc/a svc/b").exits(1).says("[type-changed]: a.v1");
+    folder.write("svc/b/asyncapi.yml", document("b", "integer"));
+    folder.contracts("check svc/b").exits(1).says("[type-changed]: b.v1");
+    folder.write("contracts/events/c.v1.yaml", "type: integer");
+    folder.contracts("check contracts").exits(1).says("[type-changed]: c.v1");
+}
+
+#[test]
+fn a_message_with_a_tag_of_its_own_may_join_a_topic_and_a_field_that_another_requires_may_not() {
+    let document = |messages: &[(&str, &str)]| {
+        let messages = Vec::from_iter(messages.iter().map(|(name, payload)| format!("{name}: {{payload: {payload}}}")));
+        format!("{{asyncapi: 3.0.0, channels: {{all: {{address: all, messages: {{{}}}}}}}}}", messages.join(", "))
+    };
+    let check = |old: &[(&str, &str)], new: &[(&str, &str)]| {
+        let folder = repository([("contracts/asyncapi.yaml", &document(old)), ("contracts.toml", "wire = 'inline'")]);
+        folder.write("contracts/asyncapi.yaml", document(new));
+        folder.contracts("check")
+    };
+    let p = ("p", "{required: [op, p], properties: {op: {enum: [x]}, p: {}}}");
+    check(&[p], &[p, ("q", "{required: [op], properties: {op: {enum: [z]}}}")]).exits(0);
+    let b = ("b", "{required: [z], properties: {z: {}}}");
+    let [old, new] = ["", ", z: {}"].map(|more| format!("{{required: [id], properties: {{id: {{}}, x: {{}}{more}}}}}"));
+    let ran = check(&[("a", &old), b], &[("a", &new), b]);
+    ran.exits(1).says("error[messages-alike]: a.v1").says("from `b.v1`");
+}
+
+#[test]
 fn messages_that_only_their_payloads_tell_apart_must_stay_apart() {
     let document = |more: &str| {
         let messages = format!("{{lit: {{payload: {{properties: {{lamp: {{type: string}}}}}}}}, {more}}}");
         format!("{{asyncapi: 3.0.0, channels: {{all: {{address: all, messages: {messages}}}}}}}")
     };
-    let rang = |more: &str| document(&format!("rang: {{payload: {{properties: {{tune: {{type: string}}{more}}}}}}}"));
+    let rang = |more: &str| {
+        document(&format!("rang: {{payload: {{required: [tune], properties: {{tune: {{type: string}}{more}}}}}}}"))
+    };
     let folder = repository([("contracts/asyncapi.yaml", &rang(""))]);
     let check = |wire: &str, document: String| {
         folder.write("contracts.toml", wire);
@@ -171,7 +214,8 @@ fn messages_that_only_their_payloads_tell_apart_must_stay_apart() {
     check("", alike()).exits(0).says("warning[messages-alike]");
     assert!(!check("wire = 'headers'", alike()).exits(0).stdout.contains("alike"));
     check("wire = 'inline'", rang(", volume: {type: integer}")).exits(0);
-    let added = rang("").replace("rang:", "shut: {payload: {properties: {door: {}, tune: {type: string}}}}, rang:");
+    let added = rang("")
+        .replace("rang:", "shut: {payload: {required: [door], properties: {door: {}, tune: {type: string}}}}, rang:");
     check("wire = 'inline'", added).exits(1).says("error[messages-alike]: shut.v1").says("breaks: old consumers");
 }
 

@@ -79,6 +79,10 @@ fn what_cannot_be_proved_safe_is_major_and_says_so() {
 
 #[test]
 fn an_edit_that_is_safe_on_the_wire_may_break_the_rust_api() {
+    let tagged = |tags: &[&str]| {
+        let variants = tags.iter().map(|tag| json!({"required": ["k"], "properties": {"k": {"const": tag}}}));
+        json!({"properties": {"u": {"oneOf": Vec::from_iter(variants)}}}).to_string()
+    };
     let money = |more| {
         format!(
             "properties: {{m: {{required: [amountMinor, currency], properties: {{amountMinor: {{type: integer}}, currency: {{type: string}}{more}}}}}}}"
@@ -97,6 +101,8 @@ fn an_edit_that_is_safe_on_the_wire_may_break_the_rust_api() {
         (nested(""), nested(", up: {$ref: '#'}"), "broke"),
         ("properties: {id: {}}".into(), "properties: {Id: {}, id: {}}".into(), "broke"),
         ("properties: {a: {enum: [on]}}".into(), "properties: {a: {enum: [ON, on]}}".into(), "broke"),
+        (tagged(&["a-b", "c"]), tagged(&["a_b", "a-b", "c"]), "broke"),
+        (tagged(&["a-b", "c"]), tagged(&["d", "a-b", "c"]), "grew"),
         ("properties: {id: {}}".into(), "properties: {id: {}, Id: {}}".into(), "grew"),
         (nested(""), nested(", c: {}"), "grew"),
         (required(""), required(", description: Words."), "same"),
@@ -135,7 +141,7 @@ fn asyncapi_headers_topics_and_parameters_are_part_of_the_contract() {
         ("/channels/a/parameters/region", "enum", json!(["eu", "us"]), "minor; value-added address/region"),
         ("/channels/a/parameters/region", "enum", json!([]), "major; type-changed address/region"),
         ("/components/messages/sent", "contentType", json!("application/xml"), "major; binding-changed"),
-        ("/components/messages/sent", "contentType", json!("application/json; charset=utf-8"), "none"),
+        ("/components/messages/sent", "contentType", json!("application/JSON ; charset=utf-8"), "none"),
         ("/components/messages/sent/correlationId", "location", json!("$message.header#/id"), "major; binding-changed"),
         ("/channels/a/bindings/amqp/exchange", "name", json!("boxes"), "major; binding-changed"),
         ("/operations/ship", "action", json!("receive"), "major; direction-changed"),

@@ -2,14 +2,12 @@
 
 mod copies;
 mod message;
-mod tags;
 mod topics;
 mod traits;
 
 use std::collections::HashMap;
 
 use heck::ToKebabCase;
-pub use tags::assign_tags;
 pub use topics::{assign_topics, fixed_parts, parameter_names};
 
 use super::{Entry, Library, Naming, Schema};

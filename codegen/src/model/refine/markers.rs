@@ -53,7 +53,7 @@ pub fn pin(model: &mut Model, contract: usize) {
     let (root, entry) = (model.contracts[contract].root, &model.contracts[contract].entry);
     let (markers, major) = (entry.markers.clone(), entry.version.major);
     for holder in structs(model, root) {
-        for key in &markers.tags {
+        for key in markers.tags.keys() {
             make_constant(model, holder, key);
         }
     }

@@ -53,7 +53,7 @@ fn constants_tell_a_channels_messages_apart_at_every_level() {
     for (payload, expected) in [
         (json!({"type": "door", "how": "shut"}), ShutV1::ID),
         (json!({"type": "door", "how": "opened", "by": 7}), "/by type"),
-        (json!({"type": "door", "how": "forced", "by": "x"}), "/how const"),
+        (json!({"type": "door", "how": "forced", "by": "x"}), "unknown type"),
         (json!({"type": "bell", "times": 2}), RangV1::ID),
         (json!({"type": "window"}), "unknown type"),
     ] {
@@ -62,6 +62,51 @@ fn constants_tell_a_channels_messages_apart_at_every_level() {
     assert_eq!(doors::Message::from(ShutV1::default()).to_json().unwrap(), br#"{"type":"door","how":"shut"}"#);
     assert_eq!(doors::Message::try_from(Event::from(ShutV1::default())), Ok(ShutV1::default().into()));
     assert!(doors::Message::try_from(Event::from(SwitchV1::default())).is_err());
+}
+
+#[test]
+fn neither_new_fields_nor_their_order_pass_a_message_to_another_contract() {
+    for (payload, expected) in [
+        (json!({"id": "1", "reading": {"unit": "l"}, "new": 1}), MeteredV1::ID),
+        (json!({"a": 1, "id": "1", "reading": {"a": 1, "b": 2, "unit": "l"}}), MeteredV1::ID),
+        (json!({"id": "1", "reading": {"unit": "gallons"}}), "/reading/unit const"),
+        (json!({"id": "1", "reading": 7}), "/reading type"),
+        (json!({"id": "1", "new": 1}), ResetV1::ID),
+        (json!({"id": 1, "new": 1}), "/serial required"),
+        (json!({"id": 1, "serial": "s", "new": 1}), FittedV1::ID),
+        (json!({"reading": {"unit": "l"}}), RawV1::ID),
+        (json!([1]), BatchV1::ID),
+    ] {
+        assert_eq!(verdict::<Event>("meters", payload.clone()), expected, "{payload}");
+    }
+}
+
+#[test]
+fn an_unknown_major_or_tag_is_parked_and_not_read_as_a_laxer_message() {
+    for (payload, expected) in [
+        (json!({"schemaVersion": "1.4", "id": "1", "amount": 3}), BilledV1::ID),
+        (json!({"schemaVersion": "2.0", "id": "1", "amount": 3}), "unknown major version"),
+        (json!({"op": "pay", "id": "1"}), PaidV1::ID),
+        (json!({"op": "dispute", "id": "1"}), "unknown type"),
+        (json!({"id": "1", "note": "n"}), NotedV1::ID),
+        // On `doors`, this constant names other messages.
+        (json!({"id": "1", "note": "n", "type": "bell"}), NotedV1::ID),
+    ] {
+        assert_eq!(verdict::<Event>("bills", payload.clone()), expected, "{payload}");
+    }
+    assert_eq!(verdict::<PaidV1>("bills", json!({"op": "refund", "id": "1"})), "unknown type");
+    assert_eq!(verdict::<Event>("retries", json!({"type": "bell", "times": 2})), RangV1::ID);
+}
+
+#[test]
+fn a_correlation_header_replaces_neither_the_id_nor_what_an_envelope_states() {
+    let (inline, envelope) = (Wire::inline(), Wire::envelope("home"));
+    let message = Message::new(GaveUpV1::default()).with_id("own").with_correlation_id("talk");
+    let read = known::<GaveUpV1>(&inline, &inline.encode(&message).unwrap()).metadata;
+    assert_eq!((read.dedupe_key(), read.correlation_id()), (Some("own"), Some("talk")));
+    let asked = envelope.encode(&Message::new(AskedV1::default()).with_correlation_id("talk")).unwrap();
+    let read = known::<AskedV1>(&envelope, &asked.with_header("request_id", "stale")).metadata;
+    assert_eq!(read.correlation_id(), Some("talk"));
 }
 
 #[test]

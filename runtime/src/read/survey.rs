@@ -1,0 +1,89 @@
+//! Measuring how much of a value a type declares, whether or not the value is valid.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use serde_json::map::Iter;
+
+use super::{Members, Object, Place, Reading, Slot, incomplete};
+use crate::{Error, Value};
+
+/// The declared fields met so far, by address, since a union reads a value once for each variant.
+pub(super) type Declared = RefCell<BTreeSet<usize>>;
+
+pub(crate) struct Survey {
+    /// False where the type is for another kind of value altogether, such as an array.
+    pub is_its_kind: bool,
+    /// At any depth. Fields that a later version adds cannot change it.
+    pub declared_fields: usize,
+    pub surprises: usize,
+}
+
+impl Survey {
+    /// What `slot` is left with is of no use.
+    pub fn of(value: &Value, slot: &mut dyn Slot) -> Self {
+        let reading = Reading { declared: Some(Declared::default()), ..Reading::default() };
+        let outcome = Place { rules: &[], reading: &reading }.feed_value(value, slot);
+        Self {
+            is_its_kind: !is_of_another_kind(&outcome),
+            declared_fields: reading.declared.map_or(0, |declared| declared.into_inner().len()),
+            surprises: reading.surprises.get(),
+        }
+    }
+}
+
+fn is_of_another_kind(outcome: &Result<(), Error>) -> bool {
+    outcome.as_ref().is_err_and(|error| error.rule() == "type" && error.pointer().is_empty())
+}
+
+/// Members that go on past a bad value, so that the order of the keys does not matter.
+pub(super) struct Surveyed<'a> {
+    rest: Iter<'a>,
+    value: Option<&'a Value>,
+    /// `None` in a map, which declares no key and expects any.
+    is_declared: Option<bool>,
+    declared: &'a Declared,
+}
+
+impl<'a> Surveyed<'a> {
+    pub fn new(rest: Iter<'a>, declared: &'a Declared) -> Self {
+        Self { rest, value: None, is_declared: None, declared }
+    }
+}
+
+impl<'a> Members<'a> for Surveyed<'a> {
+    fn key(&mut self) -> Result<Option<Cow<'a, str>>, Error> {
+        let (key, value) = self.rest.next().unzip();
+        self.value = value;
+        Ok(key.map(Cow::from))
+    }
+
+    fn field(
+        &mut self,
+        object: &Object,
+        likely: usize,
+        key: &mut Option<Cow<'a, str>>,
+    ) -> Result<Option<usize>, Error> {
+        *key = self.key()?;
+        let position = key.as_ref().and_then(|key| object.position(key.as_bytes(), likely));
+        self.is_declared = Some(position.is_some());
+        Ok(position)
+    }
+
+    fn value(&mut self, place: Place<'_>, slot: &mut dyn Slot) -> Result<(), Error> {
+        let value = self.value.ok_or_else(incomplete)?;
+        let is_its_kind = !is_of_another_kind(&place.feed_value(value, slot));
+        match self.is_declared {
+            Some(true) if is_its_kind => drop(self.declared.borrow_mut().insert(std::ptr::from_ref(value).addr())),
+            // `additionalProperties` takes it in, but does not expect it.
+            Some(false) => place.note_surprise(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn skip(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
+}
