@@ -32,15 +32,22 @@ impl FromStr for Version {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let text = text.strip_prefix(['v', 'V']).unwrap_or(text);
-        // A hyphen starts a label, unless a number follows it and no dot has come.
-        let is_label =
-            |(head, tail): &(&str, &str)| head.contains('.') || !tail.starts_with(|c: char| c.is_ascii_digit());
-        let release = text.split_once(['-', '+']).filter(is_label).map_or(text, |(release, _)| release);
-        let mut parts = release.split(['.', '-', '_']).map(str::parse::<u32>);
-        match (parts.next(), parts.next().unwrap_or(Ok(0)), parts.all(|part| part.is_ok())) {
-            (Some(Ok(major)), Ok(minor), true) => Ok(Self { major, minor }),
-            _ => Err(Error::new("version", "a version such as `1.0`")),
+        let malformed = || Error::new("version", "a version such as `1.0`");
+        let (mut rest, mut numbers, mut has_dot) = (text.strip_prefix(['v', 'V']).unwrap_or(text), [0; 2], false);
+        for at in 0.. {
+            let (digits, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+            let number = digits.parse().map_err(|_| malformed())?;
+            numbers.get_mut(at).into_iter().for_each(|place| *place = number);
+            match after.as_bytes() {
+                [b'.', ..] => has_dot = true,
+                [b'_', ..] => {}
+                // A hyphen starts a label, unless a number follows it and no dot has come.
+                [b'-', b'0'..=b'9', ..] if !has_dot => {}
+                [] | [b'-' | b'+', ..] => break,
+                _ => return Err(malformed()),
+            }
+            rest = &after[1..];
         }
+        Ok(Self::new(numbers[0], numbers[1]))
     }
 }
