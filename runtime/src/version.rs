@@ -31,13 +31,19 @@ impl fmt::Display for Version {
 impl FromStr for Version {
     type Err = Error;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, Error> {
         let malformed = || Error::new("version", "a version such as `1.0`");
-        let (mut rest, mut numbers, mut has_dot) = (text.strip_prefix(['v', 'V']).unwrap_or(text), [0; 2], false);
+        let (mut rest, mut version, mut has_dot) =
+            (text.strip_prefix(['v', 'V']).unwrap_or(text), Self::new(0, 0), false);
         for at in 0.. {
             let (digits, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
             let number = digits.parse().map_err(|_| malformed())?;
-            numbers.get_mut(at).into_iter().for_each(|place| *place = number);
+            match at {
+                0 => version.major = number,
+                1 => version.minor = number,
+                _ => {}
+            }
             match after.as_bytes() {
                 [b'.', ..] => has_dot = true,
                 [b'_', ..] => {}
@@ -48,6 +54,6 @@ impl FromStr for Version {
             }
             rest = &after[1..];
         }
-        Ok(Self::new(numbers[0], numbers[1]))
+        Ok(version)
     }
 }

@@ -145,13 +145,9 @@ impl<'a> Place<'a> {
     }
 
     /// Checks a value against the rules of this place and hands it to `slot`.
-    #[inline]
+    #[inline(always)]
     pub fn feed(self, token: Token<'a>, slot: &mut dyn Slot) -> Result<(), Error> {
         match token {
-            // A survey counts the fields of a value that breaks a rule too.
-            Token::Ready(Subject::Whole(_)) if self.reading.declared.is_some() => {
-                slot.fill(Input { token, place: self.with(&[]) })
-            }
             Token::Ready(subject) => self.feed_scalar(subject, slot),
             _ if rules::need_whole(self.rules) => self.feed_whole(token, slot),
             _ => slot.fill(Input { token, place: self }),
@@ -165,7 +161,9 @@ impl<'a> Place<'a> {
     }
 
     pub fn feed_value(self, value: &Value, slot: &mut dyn Slot) -> Result<(), Error> {
-        Place::feed(self, Token::Ready(Subject::of(value)), slot)
+        // A survey counts the fields of a value that breaks a rule too.
+        let is_surveyed = self.reading.declared.is_some() && (value.is_object() || value.is_array());
+        Place::feed(if is_surveyed { self.with(&[]) } else { self }, Token::Ready(Subject::of(value)), slot)
     }
 
     fn feed_whole(self, token: Token<'a>, slot: &mut dyn Slot) -> Result<(), Error> {
@@ -219,7 +217,10 @@ impl Input<'_> {
 
     /// Hands this value to `slot` under other rules.
     pub fn under(self, rules: Rules, slot: &mut dyn Slot) -> Result<(), Error> {
-        self.place.with(rules).feed(self.token, slot)
+        match self.token {
+            Token::Ready(Subject::Whole(value)) => self.place.with(rules).feed_value(value, slot),
+            token => self.place.with(rules).feed(token, slot),
+        }
     }
 
     /// Reads each item of an array into `slot`.

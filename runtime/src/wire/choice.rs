@@ -63,6 +63,7 @@ impl<'a> Choice<'a> {
         Self { destination, best: None, offers: SmallVec::new() }
     }
 
+    #[inline]
     pub fn offer(&mut self, (at, info): Candidate, closeness: Closeness, ruled_out: Option<Unknown>) {
         let rank = (closeness, self.destination.map_or(Route::Elsewhere, |place| route(info, place)));
         if ruled_out.is_none() && self.best.is_none_or(|best| rank < best) {
@@ -75,7 +76,15 @@ impl<'a> Choice<'a> {
         self.best.is_none()
     }
 
-    pub fn finish(mut self) -> Selection {
+    #[inline]
+    pub fn finish(&mut self) -> Selection {
+        match self.offers[..] {
+            [(_, _, Rival { at, ruled_out: None })] => Selection::Known(at),
+            _ => self.weigh(),
+        }
+    }
+
+    fn weigh(&mut self) -> Selection {
         let Some(best) = self.best else {
             let knows_type = self.offers.iter().any(|(.., rival)| rival.ruled_out == Some(Unknown::Major));
             return Selection::Unknown(if knows_type { Unknown::Major } else { Unknown::Type });
@@ -88,7 +97,7 @@ impl<'a> Choice<'a> {
             return earliest.map_or(Selection::Unknown(Unknown::Type), |(.., rival)| Selection::Known(rival.at));
         }
         let mut by_event = BTreeMap::new();
-        for (_, info, rival) in self.offers {
+        for &(_, info, rival) in &self.offers {
             let earliest = by_event.entry(info.name).or_insert((info, rival));
             if order(info, &rival) < order(earliest.0, &earliest.1) {
                 *earliest = (info, rival);

@@ -58,6 +58,7 @@ channels:
         name: home.Metered
         payload:
           required: [id, reading]
+          maxProperties: 3
           properties: { id: { type: string }, reading: { type: object, properties: { unit: { const: l } } } }
       raw: { name: home.Raw, payload: { additionalProperties: false, properties: { reading: { type: object } } } }
       reset:

@@ -70,6 +70,7 @@ fn neither_new_fields_nor_their_order_pass_a_message_to_another_contract() {
         (json!({"id": "1", "reading": {"unit": "l"}, "new": 1}), MeteredV1::ID),
         (json!({"a": 1, "id": "1", "reading": {"a": 1, "b": 2, "unit": "l"}}), MeteredV1::ID),
         (json!({"id": "1", "reading": {"unit": "gallons"}}), "/reading/unit const"),
+        (json!({"id": "1", "reading": {}, "a": 1, "b": 2}), " maxProperties"),
         (json!({"id": "1", "reading": 7}), "/reading type"),
         (json!({"id": "1", "new": 1}), ResetV1::ID),
         (json!({"id": 1, "new": 1}), "/serial required"),
