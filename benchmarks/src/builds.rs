@@ -137,19 +137,20 @@ pub fn run() {
     row("After editing one of 200", best_of(2, |round| own.rebuild(round)), best_of(2, |round| peer.rebuild(round)));
     row("Generation alone, 200", best_of(3, |_| own.generate()), best_of(3, |_| peer.generate()));
 
-    let (own, peer) = (Program::own("own", 5), Program::typify("typify", 5).clean_build());
-    row("Clean, 5 contracts, build.rs", own.clean_build(), peer);
-
     let manifest = "[dependencies]\npackaged = { path = 'packaged' }\nevent-contracts = { path = '$ROOT/runtime', default-features = false }";
-    let consumer = Program::new("own", 5, manifest, None, own_main("use packaged::*;", 5));
+    let consumer = Program::new("consumer", 5, manifest, None, own_main("use packaged::*;", 5));
     measure(
         contracts(&consumer.folder, "package --name packaged --out packaged --publish none --runtime-path")
             .arg(repository().join("runtime")),
     );
-    row("Clean, 5 contracts, packaged crate", consumer.clean_build(), peer);
-
-    let by_macro = Program::new("own", 5, OWN_MANIFEST, None, own_main("event_contracts::contracts!();", 5));
-    row("Clean, 5 contracts, macro", by_macro.clean_build(), peer);
+    let by_macro = Program::new("macro", 5, OWN_MANIFEST, None, own_main("event_contracts::contracts!();", 5));
+    let small = [&Program::typify("typify", 5), &Program::own("own", 5), &consumer, &by_macro];
+    // They take turns, since a shared machine's speed drifts by more than they differ.
+    let rounds = [(); 3].map(|()| small.map(Program::clean_build));
+    let best = |at: usize| best_of(rounds.len(), |round| rounds[round][at]);
+    for (at, entrance) in [(1, "build.rs"), (2, "packaged crate"), (3, "macro")] {
+        row(&format!("Clean, 5 contracts, {entrance}"), best(at), best(0));
+    }
 
     table(&["`cargo check` of one `contracts!` id, wall (CPU)", "Among 2,000 files", "Alone", "Ratio"]);
     let check = |count: usize| {
