@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use event_contracts_codegen::catalog::{ChannelMessage, fixed_parts};
 use event_contracts_codegen::model::{Channel, Contract, Kind, Model, Type};
-use event_contracts_codegen::source::{Node, pointer_keys};
+use event_contracts_codegen::source::{Node, Span, pointer_keys};
 
 use super::ChangeRule;
 use super::contract::Comparer;
@@ -43,6 +43,11 @@ fn template(address: &str) -> String {
     fixed_parts(address).join("{}")
 }
 
+/// Without its parameters, such as its charset, which say nothing new of JSON.
+fn media_type(content_type: &Node) -> Option<String> {
+    Some(content_type.as_str()?.split(';').next()?.trim().to_lowercase())
+}
+
 impl<'a> Comparer<'a, '_> {
     pub fn channel_changes(&self, contracts: [&'a Contract; 2]) -> Vec<Finding> {
         let contract = contracts[New];
@@ -52,7 +57,8 @@ impl<'a> Comparer<'a, '_> {
             findings.extend(self.bindings(contract, [old, new], &MESSAGE_BINDINGS));
         }
         if let [Some(old), Some(new)] = contracts.map(|contract| contract.entry.content_type.as_ref()) {
-            findings.extend(self.binding(contract, "contentType", [old, new]));
+            let types = [old, new].map(media_type);
+            findings.extend(self.binding(contract, "contentType", types.each_ref().map(Option::as_deref), new.span));
         }
         let address = |channel: &Channel| channel.declared.address.as_deref().map(template);
         for &new in channels[New] {
@@ -137,20 +143,15 @@ impl<'a> Comparer<'a, '_> {
             pointer_keys(pointer).try_fold(holders[side].clone(), |holder, key| library.dereference(holder.get(&key)?))
         };
         let change = |pointer: &&str| {
-            self.binding(contract, &pointer[1..].replace('/', "."), [&stated(Old, pointer)?, &stated(New, pointer)?])
+            let (old, new) = (stated(Old, pointer)?, stated(New, pointer)?);
+            self.binding(contract, &pointer[1..].replace('/', "."), [old.as_str(), new.as_str()], new.span)
         };
         pointers.iter().filter_map(change).collect()
     }
 
     /// Only what both sides state is compared, since documents leave out bindings that are in use.
-    fn binding(&self, contract: &Contract, key: &str, values: [&Node; 2]) -> Option<Finding> {
-        // A media type's parameters, such as its charset, say nothing new of JSON.
-        let texts = values.map(|value| value.as_str()?.split(';').next());
-        let is_media_type = key == "contentType";
-        let plain =
-            texts.map(|text| text.map(|text| if is_media_type { text.trim().to_lowercase() } else { text.to_owned() }));
-        (plain[Old] != plain[New])
-            .then(|| self.restated_at(ChangeRule::BindingChanged, contract, key, texts, values[New].span))
+    fn binding(&self, contract: &Contract, key: &str, texts: [Option<&str>; 2], span: Span) -> Option<Finding> {
+        (texts[Old] != texts[New]).then(|| self.restated_at(ChangeRule::BindingChanged, contract, key, texts, span))
     }
 
     fn parameters(&self, contract: &Contract, [old, new]: [&Channel; 2]) -> Vec<Finding> {

@@ -17,7 +17,7 @@ pub(super) fn best_fit(
     read: Read<'_>,
 ) -> Result<Selection, Error> {
     let value: Value = read::from_json(if body.is_empty() { b"{}" } else { body })?;
-    let (mut best, mut nearest, mut unsurprised) = (None, Vec::new(), Vec::new());
+    let (mut best, mut nearest, mut unsurprised) = (None, Vec::<&Rival>::new(), Vec::new());
     for rival in rivals {
         let survey = Survey::of(&value, &mut slot(|input| read(rival.at, input)));
         let is_possible = rival.ruled_out.is_none();
@@ -27,6 +27,12 @@ pub(super) fn best_fit(
         }
         nearest.extend((rank == best).then_some(rival));
         unsurprised.extend((survey.surprises == 0).then_some(rival));
+    }
+    let first = nearest.first().ok_or_else(read::incomplete)?;
+    let as_nearest = first.ruled_out.map_or(Selection::Known(first.at), Selection::Unknown);
+    // Unopposed, it is chosen whether or not it accepts the body, and the caller reads that anyway.
+    if nearest.iter().chain(&unsurprised).all(|rival| rival.at == first.at) {
+        return Ok(as_nearest);
     }
     let mut accepts = |rival: &&&Rival| {
         let (body, reader) = (infos[rival.at].body_or_empty(body), &mut slot(|input| read(rival.at, input)));
@@ -41,6 +47,5 @@ pub(super) fn best_fit(
             _ => {}
         }
     }
-    let first = nearest.first().ok_or_else(read::incomplete)?;
-    Ok(first.ruled_out.map_or(Selection::Known(first.at), Selection::Unknown))
+    Ok(as_nearest)
 }

@@ -53,27 +53,27 @@ type Rank = (Closeness, Route);
 
 pub(super) struct Choice<'a> {
     destination: Option<&'a str>,
-    /// The best rank of a contract that is not ruled out.
-    best: Option<Rank>,
     offers: SmallVec<[(Rank, &'static ContractInfo, Rival); 2]>,
 }
 
 impl<'a> Choice<'a> {
     pub fn new(destination: Option<&'a str>) -> Self {
-        Self { destination, best: None, offers: SmallVec::new() }
+        Self { destination, offers: SmallVec::new() }
     }
 
     #[inline]
     pub fn offer(&mut self, (at, info): Candidate, closeness: Closeness, ruled_out: Option<Unknown>) {
         let rank = (closeness, self.destination.map_or(Route::Elsewhere, |place| route(info, place)));
-        if ruled_out.is_none() && self.best.is_none_or(|best| rank < best) {
-            self.best = Some(rank);
-        }
         self.offers.push((rank, info, Rival { at, ruled_out }));
     }
 
+    /// The best rank of a contract that is not ruled out.
+    fn best(&self) -> Option<Rank> {
+        self.offers.iter().filter(|(.., rival)| rival.ruled_out.is_none()).map(|(rank, ..)| *rank).min()
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.best.is_none()
+        self.best().is_none()
     }
 
     #[inline]
@@ -85,7 +85,7 @@ impl<'a> Choice<'a> {
     }
 
     fn weigh(&mut self) -> Selection {
-        let Some(best) = self.best else {
+        let Some(best) = self.best() else {
             let knows_type = self.offers.iter().any(|(.., rival)| rival.ruled_out == Some(Unknown::Major));
             return Selection::Unknown(if knows_type { Unknown::Major } else { Unknown::Type });
         };

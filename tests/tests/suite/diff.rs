@@ -144,6 +144,7 @@ fn asyncapi_headers_topics_and_parameters_are_part_of_the_contract() {
         ("/components/messages/sent", "contentType", json!("application/JSON ; charset=utf-8"), "none"),
         ("/components/messages/sent/correlationId", "location", json!("$message.header#/id"), "major; binding-changed"),
         ("/channels/a/bindings/amqp/exchange", "name", json!("boxes"), "major; binding-changed"),
+        ("/channels/a/bindings/amqp/exchange", "name", json!("parcels;eu"), "major; binding-changed"),
         ("/operations/ship", "action", json!("receive"), "major; direction-changed"),
         (headers, "required", json!(["carrier"]), "major; field-made-required headers/carrier"),
         (&format!("{headers}/properties"), "attempt", json!({"type": "integer"}), "minor; field-added headers/attempt"),

@@ -10,7 +10,7 @@ use crate::model::{Body, DefId, JsonType, Model, Presence, Struct, Union};
 pub fn find_tag(model: &mut Model, id: DefId) {
     let Body::Union(union) = &model[id].body else { return };
     let found = best_tag(model, union);
-    let narrowed_by = narrowing_key(model, union).filter(|_| found.is_none());
+    let narrowed_by = if found.is_none() { narrowing_key(model, union) } else { None };
     let Body::Union(union) = &mut model[id].body else { return };
     union.narrowed_by = narrowed_by;
     union.tag = found.as_ref().map(|(key, _)| key.clone());
