@@ -16,4 +16,7 @@ pub enum Fact<'a> {
     CorrelationHeader(&'a str),
     ContentType(&'a str),
     NoPayload,
+    /// Sets `codec`.
+    Avro,
+    Protobuf,
 }

@@ -3,6 +3,7 @@
 //! Only the other event-contracts crates use this one, and they pin its exact version.
 
 pub mod address;
+mod codec;
 mod decimal;
 mod fact;
 mod json_type;
@@ -12,6 +13,7 @@ pub mod pointer;
 pub mod rule;
 mod version;
 
+pub use codec::Codec;
 pub use decimal::Decimal;
 pub use fact::Fact;
 pub use json_type::JsonType;

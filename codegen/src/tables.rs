@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use crate::model::routing::text_of;
 use crate::model::{
-    Body, Contract, Custom, DefId, Extra, Field, Format, JsonType, Kind, Leniency, Model, Presence, Rule, Type, Union,
-    Variant,
+    Body, Codec, Contract, Custom, DefId, Extra, Field, Format, JsonType, Kind, Leniency, Model, Presence, Rule, Type,
+    Union, Variant,
 };
 
 /// The rules at one place of a message.
@@ -244,6 +244,7 @@ impl<'a> Facts<'a> {
     /// What goes into the contract's `INFO` beside its id, name and version.
     pub fn list(&self) -> Vec<Fact<'_>> {
         let Contract { routing, encoding, payload, .. } = self.contract;
+        let is_json = encoding.codec == Codec::Json;
         let facts = [
             text_of(&routing.wire_type).map(Fact::WireType),
             (!self.other_types.is_empty()).then_some(Fact::OtherTypes(&self.other_types)),
@@ -256,10 +257,16 @@ impl<'a> Facts<'a> {
             text_of(&routing.version_field).map(Fact::VersionField),
             (!self.metadata_fields.is_empty()).then_some(Fact::MetadataFields(&self.metadata_fields)),
             text_of(&routing.correlation_header).map(Fact::CorrelationHeader),
-            // The body is JSON, and must not be labelled as anything else.
-            text_of(&encoding.content_type).filter(|_| encoding.is_json()).map(Fact::ContentType),
+            // JSON must not be labelled as anything else, nor anything else as JSON.
+            text_of(&encoding.content_type).filter(|_| encoding.is_json() == is_json).map(Fact::ContentType),
+            (encoding.codec == Codec::Avro).then_some(Fact::Avro),
+            (encoding.codec == Codec::Protobuf).then_some(Fact::Protobuf),
             payload.schema.is_none().then_some(Fact::NoPayload),
         ];
-        facts.into_iter().flatten().collect()
+        // The runtime finds these fields in JSON text.
+        let is_in_json = |fact: &Fact<'_>| {
+            matches!(fact, Fact::TypeField(..) | Fact::TagFields(_) | Fact::VersionField(_) | Fact::MetadataFields(_))
+        };
+        facts.into_iter().flatten().filter(|fact| is_json || !is_in_json(fact)).collect()
     }
 }

@@ -64,6 +64,8 @@ named_enum! {
         Dual = "dual",
         /// The contract has no version field for that convention.
         Hybrid = "hybrid",
+        /// The payload is in another format, or the convention cannot carry its format.
+        Codec = "codec",
         /// It is a batch of CloudEvents.
         Batch = "batch",
         /// CloudEvents forbids this attribute.

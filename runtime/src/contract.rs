@@ -1,10 +1,10 @@
 //! The trait that every event type implements, and what it says about itself.
 
-use event_contracts_base::Fact;
+use event_contracts_base::{Codec, Fact};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::read::{self, Decode};
+use crate::read::{self, Decode, Input};
 use crate::write::{self, Check};
 use crate::{Error, Version};
 
@@ -20,6 +20,15 @@ pub trait Contract: Serialize + DeserializeOwned + Decode + Check {
     const NAME: &'static str = Self::INFO.name;
     /// The version that this type was generated from.
     const VERSION: Version = Self::INFO.version;
+    /// Reads the payload of a record.
+    #[doc(hidden)]
+    const READ: fn(Input<'_>) -> Result<Self, Error> = Self::decode;
+
+    #[cfg(feature = "binary")]
+    #[doc(hidden)]
+    fn as_binary(&self) -> Option<&dyn crate::binary::Binary> {
+        None
+    }
 
     /// Reads a payload of any minor version of this major.
     fn from_json(json: &[u8]) -> Result<Self, Error> {
@@ -43,6 +52,10 @@ pub trait Contract: Serialize + DeserializeOwned + Decode + Check {
     /// `None` if the contract has no key, or the payload lacks it or is invalid.
     fn partition_key(&self) -> Option<String> {
         let pointer = Self::INFO.partition_key?;
+        #[cfg(feature = "binary")]
+        if let Some(binary) = self.as_binary() {
+            return binary.key();
+        }
         crate::pointer::text_at(&self.to_json().ok()?, pointer)
     }
 }
@@ -85,6 +98,8 @@ pub struct ContractInfo {
     pub metadata_fields: &'static [(&'static str, &'static str)],
     /// The header that an AsyncAPI message names for its correlation id.
     pub correlation_header: Option<&'static str>,
+    /// The format of its payload on the wire.
+    pub codec: Codec,
     /// The content type that an AsyncAPI message or its document declares.
     pub content_type: Option<&'static str>,
     /// False for an AsyncAPI message without a payload, whose body may be empty.
@@ -100,6 +115,12 @@ impl ContractInfo {
     /// Every topic or channel address that it travels on.
     pub fn topics(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.topic.into_iter().chain(self.other_topics.iter().copied())
+    }
+
+    /// It is known to be false in a build that has no binary codec.
+    #[inline]
+    pub(crate) fn is_binary(&self) -> bool {
+        cfg!(feature = "binary") && self.codec != Codec::Json
     }
 
     /// An empty body is an empty object, for a message that has no payload.
@@ -127,6 +148,7 @@ impl ContractInfo {
             version_field: None,
             metadata_fields: &[],
             correlation_header: None,
+            codec: Codec::Json,
             content_type: None,
             has_payload: true,
         }
@@ -148,6 +170,8 @@ impl ContractInfo {
                 Fact::CorrelationHeader(name) => self.correlation_header = Some(name),
                 Fact::ContentType(text) => self.content_type = Some(text),
                 Fact::NoPayload => self.has_payload = false,
+                Fact::Avro => self.codec = Codec::Avro,
+                Fact::Protobuf => self.codec = Codec::Protobuf,
             }
             facts = rest;
         }

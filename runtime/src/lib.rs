@@ -19,6 +19,9 @@
 //! | `sqlx` | [`wire::Record`], [`Currency`], [`Timestamp`] and [`Date`] as parameters and columns |
 #![warn(missing_docs)]
 
+#[cfg(feature = "binary")]
+#[allow(missing_docs, reason = "public only for generated code")]
+mod binary;
 mod broken_rule;
 #[cfg(feature = "sqlx")]
 mod columns;
@@ -44,6 +47,7 @@ pub use broken_rule::BrokenRule;
 pub use contract::{Contract, ContractInfo};
 pub use convert::convert;
 pub use error::Error;
+pub use event_contracts_base::Codec;
 #[cfg(feature = "macros")]
 pub use event_contracts_macros::contracts;
 #[cfg(feature = "jiff")]

@@ -1,5 +1,5 @@
 use event_contracts_codegen::model::routing::Constant;
-use event_contracts_codegen::model::{Contract, Encoding, Routing, Source, Sourced};
+use event_contracts_codegen::model::{Codec, Contract, Encoding, Routing, Source, Sourced};
 use event_contracts_codegen::project::Project;
 use serde_json::{Value, json};
 
@@ -73,13 +73,14 @@ fn facts(Contract { routing, encoding, declaration, .. }: &Contract) -> Vec<(Str
         absent_fields,
         correlation_header,
     } = routing;
-    let Encoding { content_type } = encoding;
+    let Encoding { codec, content_type } = encoding;
     let constant = |field: &Sourced<Constant>| field.with(format!("{} = {}", field.value.pointer, field.value.value));
     let single = [
         ("event", Some(declaration.with(id.clone()))),
         ("name", Some(name.clone())),
         ("version", Some(version.with(version.value.to_string()))),
         ("type", wire_type.clone()),
+        ("format", (*codec != Codec::Json).then(|| declaration.with(codec.name().to_owned()))),
         ("content type", content_type.clone()),
         ("partition key", partition_key.clone()),
         ("type field", type_field.as_ref().map(constant)),

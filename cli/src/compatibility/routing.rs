@@ -106,7 +106,11 @@ impl Comparer<'_, '_> {
 
     /// What an AsyncAPI message states.
     pub fn encoding_changes(&self, [old, new]: [&Contract; 2]) -> Vec<Finding> {
-        let Encoding { content_type } = &new.encoding;
+        let Encoding { codec, content_type } = &new.encoding;
+        if old.encoding.codec != *codec {
+            let formats = [Some(old.encoding.codec.name()), Some(codec.name())];
+            return vec![self.restated(BindingChanged, new, "format", formats, None)];
+        }
         let types = [old, new].map(|Contract { encoding, .. }| {
             let stated = text_of(&encoding.content_type).unwrap_or_default().to_lowercase().replace([' ', '"'], "");
             let charset = stated.split(';').find(|own| own.starts_with("charset=") && !own.ends_with("utf-8"));

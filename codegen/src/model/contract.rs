@@ -1,5 +1,6 @@
 //! One major version of one event, and the channels that it travels on.
 
+use event_contracts_base::Codec;
 use serde_json::Value;
 
 use super::routing::{Routing, Sourced};
@@ -33,9 +34,10 @@ pub struct Part {
     pub schema: Option<SchemaId>,
 }
 
-/// How a payload becomes bytes. It is always JSON so far.
+/// How a payload becomes bytes.
 #[derive(Clone, Default)]
 pub struct Encoding {
+    pub codec: Codec,
     /// The message's own, or else its document's default.
     pub content_type: Option<Sourced<String>>,
 }
@@ -44,9 +46,10 @@ impl Encoding {
     /// The content type in lower case, without parameters such as a charset.
     pub fn media_type(&self) -> String {
         let stated = self.content_type.as_ref().and_then(|text| text.value.split(';').next());
-        stated.unwrap_or("application/json").trim().to_lowercase()
+        stated.unwrap_or(self.codec.content_type()).trim().to_lowercase()
     }
 
+    /// Whether the content type says JSON, whatever the codec is.
     pub fn is_json(&self) -> bool {
         self.media_type().rsplit(['/', '+']).next() == Some("json")
     }

@@ -20,7 +20,7 @@ use std::ops::{Index, IndexMut};
 
 pub use contract::{Binding, Channel, ChannelMessage, Contract, Encoding, Parameter, Part, Unread};
 pub use definition::{Body, Branch, Definition, Enum, Extra, Field, Notes, Presence, Struct, Tuple, Union, Variant};
-pub use event_contracts_base::{Format, JsonType, Number, Version};
+pub use event_contracts_base::{Codec, Format, JsonType, Number, Version};
 pub use options::{Layout, Leniency, Options};
 pub use origin::{BranchId, Home, Origin, Word};
 pub use pattern::Pattern;

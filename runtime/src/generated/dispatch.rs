@@ -85,11 +85,11 @@ macro_rules! __payloads {
         #[allow(deprecated, unused_imports)]
         const _: () = {
             use ::core::result::Result::{self, Err, Ok};
-            use $crate::generated::{Contracts, Decode, Index, Input, Outgoing, Row};
+            use $crate::generated::{Contracts, Index, Input, Outgoing, Row};
 
             const ROWS: &[Row<$name>] = &[$(
                 $(#[$cfg])*
-                Row(<$type as $crate::Contract>::INFO, |input| match Decode::decode(input) {
+                Row(<$type as $crate::Contract>::INFO, |input| match <$type as $crate::Contract>::READ(input) {
                     Ok(payload) => Ok($name::$variant(payload)),
                     Err(error) => Err(error),
                 })

@@ -1,6 +1,8 @@
 //! What generated code calls. It is not for people, and is stable only for generated code.
 
 mod address;
+#[cfg(feature = "binary")]
+mod binary;
 mod builders;
 mod custom;
 mod dispatch;
@@ -16,6 +18,8 @@ mod values;
 pub mod vocabulary;
 
 pub use address::{fill_address, split_address};
+#[cfg(feature = "binary")]
+pub use binary::{read_binary, with_body};
 pub use custom::{Custom, CustomNumber};
 pub use event_contracts_base::Fact;
 #[cfg(feature = "schemars")]
@@ -28,6 +32,11 @@ pub use crate::read::{deserialize, deserialize_integer, from_json, incomplete, r
 pub use crate::rules::{Field, Format, Inner, Kind, Literal, Number, Pattern, Rule, Rules, Schema, Static, not_one_of};
 pub use crate::wire::internal::*;
 pub use crate::write::{Check, CheckEntries, Checked, check_inner, check_unknown, check_whole, to_json};
+#[cfg(feature = "binary")]
+pub use crate::{
+    __binary as binary,
+    binary::{Binary, Body, Target},
+};
 pub use crate::{
     __channel as channel, __event as event, __init as init, __json_schema as schemars,
     __needs_full_validation as needs_full_validation, __newtype as newtype, __object as object,

@@ -100,6 +100,8 @@ impl<'a> Buffer<'a> {
                 Ok((Value::Object(members), None))
             }
             Token::Ready(scalar) => Ok((scalar.to_value().into_owned(), None)),
+            #[cfg(feature = "binary")]
+            Token::Bytes(_) => Err(input.wrong_type("JSON")),
         }
     }
 

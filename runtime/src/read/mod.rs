@@ -4,6 +4,8 @@
 //! from JSON text ([`text`]). So each type has one reader, and it is not generic, which keeps builds short.
 
 mod buffer;
+#[cfg(feature = "binary")]
+mod bytes;
 mod exact;
 mod lenient;
 mod loss;
@@ -89,6 +91,9 @@ pub(crate) enum Token<'a> {
     Ready(Subject<'a>),
     Array(&'a mut dyn Items),
     Object(&'a mut dyn Members<'a>),
+    /// A whole payload that is not JSON.
+    #[cfg(feature = "binary")]
+    Bytes(&'a crate::binary::Body<'a>),
 }
 
 /// The rules for a value, and the state of the read that it is part of.
@@ -177,7 +182,7 @@ impl Input<'_> {
         match self.token {
             Token::Ready(subject) => subject.kind(),
             Token::Array(_) => Kind::Array,
-            Token::Object(_) => Kind::Object,
+            _ => Kind::Object,
         }
     }
 

@@ -35,10 +35,13 @@ impl Wire {
         }
         let copies = self.write_copies(metadata, [new, old])?;
         [new, old].into_iter().zip(&copies).try_for_each(|(payload, copy)| self.check_if_strict(payload, copy))?;
-        let [new, old] = copies;
+        let (payloads, [new, old]) = ([new, old], copies);
         let metadata = self.as_stated(metadata, &new);
         let id = metadata.id().ok_or_else(no_id)?;
-        let key = [&new, &old].into_iter().find_map(|copy| partition_key(&metadata.attributes(), copy, &copy.1));
+        let key = payloads
+            .into_iter()
+            .zip([&new, &old])
+            .find_map(|(payload, copy)| partition_key(&metadata.attributes(), payload, &copy.1));
         let mut copy = Metadata::clone(&metadata);
         copy.set(Attribute::DedupeKey, metadata.get(Attribute::DedupeKey).unwrap_or(id));
         copy.set(Attribute::CorrelationId, metadata.correlation_id().unwrap_or(id));
@@ -50,7 +53,7 @@ impl Wire {
 
     /// The JSON of both copies. Under a convention that trusts the payload, they state one id or none.
     fn write_copies(&self, metadata: &Metadata, payloads: [&dyn Encode; 2]) -> Result<[Written; 2], Error> {
-        let [new, old] = [relay::write_payload(metadata, payloads[0])?, relay::write_payload(metadata, payloads[1])?];
+        let [new, old] = [self.write_payload(metadata, payloads[0])?, self.write_payload(metadata, payloads[1])?];
         // Another major cannot hold all that one has, so it is enough that one copy is the message as it came.
         if new.loses_fields && old.loses_fields {
             return Err(relay::lost_fields(new.written.0));

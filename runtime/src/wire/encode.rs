@@ -29,20 +29,37 @@ impl Wire {
     pub fn encode_erased(&self, metadata: &Metadata, payload: &dyn Encode) -> Result<Record, Error> {
         // Written again by itself, a copy can no longer promise that its sibling is there.
         let no_sibling = "";
-        if !self.is_strict && payload.info().metadata_fields.is_empty() && metadata.origin.body.is_none() {
+        if !self.is_strict
+            && !payload.info().is_binary()
+            && payload.info().metadata_fields.is_empty()
+            && metadata.origin.body.is_none()
+        {
             return self.write(metadata, payload, no_sibling);
         }
-        let relay::Relayed { mut written, loses_fields } = relay::write_payload(metadata, payload)?;
+        let relay::Relayed { mut written, loses_fields } = self.write_payload(metadata, payload)?;
         if loses_fields {
             return Err(relay::lost_fields(payload.info()));
+        }
+        #[cfg(feature = "binary")]
+        if payload.info().is_binary() {
+            let key = payload.as_binary();
+            return self.write(metadata, &super::bytes::Bytes { written, key }, no_sibling);
         }
         self.check_if_strict(payload, &written)?;
         join_conversation(&mut written, payload, metadata);
         self.write(&self.as_stated(metadata, &written), &written, no_sibling)
     }
 
+    pub(super) fn write_payload(&self, metadata: &Metadata, payload: &dyn Encode) -> Result<relay::Relayed, Error> {
+        #[cfg(feature = "binary")]
+        if let Some(binary) = payload.as_binary() {
+            return self.write_bytes(metadata, payload, binary);
+        }
+        relay::write_payload(metadata, payload)
+    }
+
     pub(super) fn check_if_strict(&self, payload: &dyn Encode, written: &Written) -> Result<(), Error> {
-        if self.is_strict { payload.check_strictly(&written.1) } else { Ok(()) }
+        if self.is_strict && !written.0.is_binary() { payload.check_strictly(&written.1) } else { Ok(()) }
     }
 
     /// The metadata as the payload's own envelope has it, under a convention that trusts the payload.
@@ -82,6 +99,8 @@ impl Wire {
         }
         attributes.set_default(Attribute::Source, &self.source);
         let written = match self.convention {
+            #[cfg(feature = "binary")]
+            Convention::Envelope | Convention::Hybrid if info.is_binary() => Err(super::conventions::needs_bytes(info)),
             Convention::Envelope | Convention::CloudEvents(_) if metadata.id().is_none() => Err(no_id()),
             Convention::Envelope => write_envelope(attributes, metadata, payload),
             Convention::CloudEvents(binding) => write_cloudevent(binding, attributes, metadata, payload),

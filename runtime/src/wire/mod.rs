@@ -7,6 +7,8 @@
 // Each module uses only those before it: values, dispatch, conventions, payload, relay and config, then the rest.
 #[cfg(any(feature = "async-nats", feature = "lapin", feature = "rdkafka"))]
 mod brokers;
+#[cfg(feature = "binary")]
+mod bytes;
 mod config;
 mod conventions;
 mod decode;

@@ -31,7 +31,7 @@ impl<C: Contract> Payload for C {
     }
 
     fn read(_: usize, input: Input<'_>) -> Result<Self, Error> {
-        C::decode(input)
+        C::READ(input)
     }
 
     fn outgoing(&self) -> Outgoing<'_> {
@@ -78,7 +78,7 @@ impl<C: Contract, T: TryFrom<C, Error: Display>> Majors<T> for C {
     }
 
     fn read(_: usize, input: Input<'_>) -> Result<T, Error> {
-        convert(C::decode(input)?)
+        convert(C::READ(input)?)
     }
 }
 

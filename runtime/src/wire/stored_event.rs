@@ -87,5 +87,10 @@ fn load_known<T: Payload + From<Other>>(id: &str, json: Vec<u8>) -> Result<T, cr
     let reason = if knows_type { OtherReason::UnknownMajor } else { OtherReason::UnknownType };
     let mut metadata = Metadata::empty();
     metadata.set(Attribute::Type, id);
-    Ok(Other::new(Record::new(json).with_header("message-type", id), metadata, reason).into())
+    Ok(Other::new(
+        Record::new(json).with_header("message-type", id).with_header("content-type", "application/json"),
+        metadata,
+        reason,
+    )
+    .into())
 }

@@ -5,7 +5,7 @@ mod keep;
 mod partition_key;
 mod tags;
 
-use super::{Body, Contract, Model};
+use super::{Body, Codec, Contract, Model};
 use crate::diagnostic::{Diagnostic, Report};
 
 pub fn refine(model: &mut Model, report: &mut Report) {
@@ -24,7 +24,10 @@ pub fn refine(model: &mut Model, report: &mut Report) {
 }
 
 fn unlike_json(Contract { encoding, payload, .. }: &Contract) -> Option<Diagnostic> {
-    let stated = encoding.content_type.as_ref().filter(|_| !encoding.is_json() && payload.schema.is_some())?;
+    let stated = encoding
+        .content_type
+        .as_ref()
+        .filter(|_| encoding.codec == Codec::Json && !encoding.is_json() && payload.schema.is_some())?;
     let warning = Diagnostic::warning(format!("the content type `{}` is not JSON", stated.value)).at(stated.span);
     Some(warning.help("its messages are read and written as JSON, and sent as `application/json`"))
 }

@@ -7,7 +7,7 @@ use super::literals::text_literal;
 use super::rules::expression;
 use super::{Scope, ident};
 use crate::model::schema::Strictness;
-use crate::model::{Contract, DefId};
+use crate::model::{Codec, Contract, DefId};
 use crate::tables::Facts;
 
 impl Scope<'_> {
@@ -22,6 +22,7 @@ impl Scope<'_> {
         let schema = text_literal(schema.as_deref().unwrap_or("true"));
         let headers = headers.map(|headers| self.typed_headers(headers.root));
         let schemars = self.model.options.schemars.then(|| quote!(event_contracts::generated::schemars!(#name);));
+        let binary = (contract.encoding.codec != Codec::Json).then(|| quote!(event_contracts::generated::binary!();));
         self.appendix.push(quote! {
             impl event_contracts::Contract for #name {
                 const INFO: &'static event_contracts::ContractInfo = {
@@ -29,6 +30,7 @@ impl Scope<'_> {
                     &event_contracts::ContractInfo::new(#id, #event_name, #major, #minor).with(&[#(#facts),*])
                 };
                 const SCHEMA: &'static str = #schema;
+                #binary
             }
             #schemars
             #headers

@@ -5,7 +5,7 @@ use super::convention::Convention;
 use crate::ContractInfo;
 use crate::wire::values::{Attribute, Metadata};
 
-/// The one that the message came with or that its contract declares, if that is true of the JSON that is written.
+/// The one that the message came with or that its contract declares, if that is true of what is written.
 pub fn content_type<'a>(convention: Convention, info: &ContractInfo, metadata: &'a Metadata) -> &'a str {
     let received = metadata.get(Attribute::ContentType).filter(|_| metadata.origin.is_of_contract(info));
     // On a CloudEvent's data, that type would have readers look for a second event inside.
@@ -13,11 +13,17 @@ pub fn content_type<'a>(convention: Convention, info: &ContractInfo, metadata: &
     received
         .into_iter()
         .chain(info.content_type)
-        .find(|text| is_json(text) && !misleads(text))
-        .unwrap_or("application/json")
+        .find(|text| is_json(text) != info.is_binary() && !misleads(text))
+        .unwrap_or(info.codec.content_type())
 }
 
-fn is_json(content_type: &str) -> bool {
+pub(super) fn is_json(content_type: &str) -> bool {
     let essence = content_type.split(';').next().unwrap_or_default().trim();
     essence.rsplit_once(['/', '+']).is_some_and(|(_, syntax)| syntax.eq_ignore_ascii_case("json"))
+}
+
+/// Whether it names a format that a contract may have instead of JSON.
+pub(super) fn is_binary(content_type: &str) -> bool {
+    let text = content_type.to_ascii_lowercase();
+    !is_json(&text) && (text.contains("avro") || text.contains("proto"))
 }

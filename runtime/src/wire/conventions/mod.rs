@@ -1,5 +1,7 @@
 //! Where each convention keeps a message's metadata and payload in a record.
 
+#[cfg(feature = "binary")]
+mod bytes_reader;
 mod cloudevents;
 mod content_type;
 mod convention;
@@ -14,6 +16,8 @@ mod wrapper_reader;
 mod wrapper_writer;
 mod writer;
 
+#[cfg(feature = "binary")]
+pub use bytes_reader::needs_bytes;
 pub use cloudevents::Binding;
 pub use content_type::content_type;
 pub use convention::Convention;

@@ -30,6 +30,10 @@ impl RecordReader<'_> {
         }
         self.check_attributes()?;
         let Some(read) = read else { return Ok(()) };
+        #[cfg(feature = "binary")]
+        if info.is_binary() {
+            return self.read_bytes(at, info, read);
+        }
         let (mut loss, mut decoded) = (Loss::None, None);
         let pointer = match self.already_read {
             Some((read_as, lost)) if read_as == at && self.wrapper.data_base64.is_none() => {

@@ -1,5 +1,6 @@
 //! The first half of reading a record: its metadata under the convention, and its contract.
 
+use super::content_type::is_binary;
 use super::convention::Convention;
 use super::headers::read_headers;
 use super::names::{self, MESSAGE_TYPE, MESSAGE_VERSION};
@@ -142,7 +143,7 @@ impl<'a> RecordReader<'a> {
             had_version = before.get(Attribute::Version).is_some();
             let is_named = before.message_type().is_some() && (had_version || shape == Shape::CloudEvent);
             match (read.as_deref_mut(), is_named.then(|| by_stated_type(contracts, before, destination))) {
-                (Some(read), Some(Ok(Selection::Known(at)))) => {
+                (Some(read), Some(Ok(Selection::Known(at)))) if !contracts.infos[at].is_binary() => {
                     early = Some(at);
                     members.value(context, &mut sink(|input| read_measured(input, at, read, &mut loss)))
                 }
@@ -201,7 +202,8 @@ impl<'a> RecordReader<'a> {
                 }
                 own_envelope::read(contracts.infos[at], self.body, metadata);
             }
-            // What is not JSON is broken, not unknown.
+            _ if metadata.get(Attribute::ContentType).is_some_and(is_binary) => {}
+            // What is not JSON and does not say so is broken, not unknown.
             _ if !self.body.is_empty() || id.is_none() => drop(read::from_json::<read::Rounded>(self.body)?),
             _ => {}
         }

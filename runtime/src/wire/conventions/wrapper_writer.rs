@@ -1,6 +1,8 @@
 //! Writing an envelope or a structured CloudEvent around a payload.
 
-use super::shape::{DATA, METADATA, Shape};
+use base64::Engine;
+
+use super::shape::{DATA, DATA_BASE64, METADATA, Shape};
 use super::{masstransit, names};
 use crate::pointer::{members, text_at};
 use crate::wire::values::{Attribute, Attributes, Encode, Metadata, Names, USUAL_BODY_SIZE};
@@ -27,10 +29,15 @@ pub(super) fn write(
     let mut body = Vec::with_capacity(USUAL_BODY_SIZE);
     body.push(b'{');
     write_attributes(&mut body, shape.names(), attributes, &received)?;
-    write_key(&mut body, DATA);
+    let is_binary = payload.info().is_binary();
+    write_key(&mut body, if is_binary { DATA_BASE64 } else { DATA });
     let start = body.len();
     payload.write(&mut body)?;
     let key = partition_key(attributes, payload, &body[start..]);
+    if is_binary {
+        let text = base64::prelude::BASE64_STANDARD.encode(body.split_off(start));
+        append_json(&mut body, &text.as_str())?;
+    }
     if shape == Shape::Envelope {
         write_envelope_metadata(&mut body, attributes, metadata, &as_received(received.get(METADATA).copied()))?;
         let is_masstransit = envelope.is_some_and(|body| body.payload == masstransit::MESSAGE_POINTER);
@@ -76,6 +83,8 @@ fn write_envelope_metadata(
 /// The ordering key that the message states, or else the one in its written payload.
 pub fn partition_key(attributes: &Attributes<'_>, payload: &dyn Encode, json: &[u8]) -> Option<String> {
     match attributes.get(Attribute::AggregateId) {
+        #[cfg(feature = "binary")]
+        "" if payload.info().is_binary() => payload.as_binary()?.key(),
         "" => text_at(json, payload.info().partition_key?),
         stated => Some(stated.to_owned()),
     }

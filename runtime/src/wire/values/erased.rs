@@ -1,5 +1,7 @@
 //! A payload without its Rust type, so that the code that writes records is compiled once.
 
+#[cfg(feature = "binary")]
+use crate::binary::{Binary, Body, Target};
 use crate::{Contract, ContractInfo, Error, write};
 
 /// Room for the body of a usual message.
@@ -16,6 +18,17 @@ pub trait Encode {
     /// Whether this payload's type takes `json` in a strict read.
     fn check_strictly(&self, _json: &[u8]) -> Result<(), Error> {
         Ok(())
+    }
+
+    #[cfg(feature = "binary")]
+    fn as_binary(&self) -> Option<&dyn Binary> {
+        None
+    }
+
+    /// Like [`Self::rewrite`], for a payload that is not JSON.
+    #[cfg(feature = "binary")]
+    fn rewrite_bytes(&self, _body: &Body<'_>, _target: &Target) -> Option<Vec<u8>> {
+        None
     }
 }
 
@@ -36,9 +49,20 @@ impl<C: Contract> Encode for C {
     fn check_strictly(&self, json: &[u8]) -> Result<(), Error> {
         C::from_json_strict(json).map(drop)
     }
+
+    #[cfg(feature = "binary")]
+    fn as_binary(&self) -> Option<&dyn Binary> {
+        Contract::as_binary(self)
+    }
+
+    #[cfg(feature = "binary")]
+    fn rewrite_bytes(&self, body: &Body<'_>, target: &Target) -> Option<Vec<u8>> {
+        let (read, mut bytes) = (crate::read::Input::of_body(body, C::READ).ok()?, Vec::new());
+        Contract::as_binary(&read)?.write(&mut bytes, target).ok().map(|()| bytes)
+    }
 }
 
-/// A payload as its JSON, which has been checked.
+/// A payload as its JSON or its codec's bytes, which have been checked.
 pub struct Written(pub &'static ContractInfo, pub Vec<u8>);
 
 impl Written {

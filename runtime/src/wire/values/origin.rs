@@ -27,6 +27,7 @@ pub struct Origin {
 
 #[derive(Clone)]
 pub struct ReceivedBody {
+    /// The payload's own bytes, for a contract that is not JSON.
     pub json: Vec<u8>,
     /// A JSON Pointer to the payload.
     pub payload: &'static str,
