@@ -15,6 +15,8 @@ pub enum Fact<'a> {
     MetadataFields(&'a [(&'a str, &'a str)]),
     CorrelationHeader(&'a str),
     ContentType(&'a str),
+    Framing(&'a str),
+    SubjectStrategy(&'a str),
     NoPayload,
     /// Sets `codec`.
     Avro,

@@ -74,6 +74,8 @@ named_enum! {
         Reserved = "reserved",
         /// A header is missing or malformed, or the broker cannot carry it.
         Header = "header",
+        /// A frame is cut off or compressed, or there is no schema id to write.
+        Framing = "framing",
         /// It does not fit a channel's address.
         Address = "address",
         /// The broker cannot send to this destination, or there is none.

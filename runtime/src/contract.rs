@@ -102,6 +102,10 @@ pub struct ContractInfo {
     pub codec: Codec,
     /// The content type that an AsyncAPI message or its document declares.
     pub content_type: Option<&'static str>,
+    /// The name of the [`Framing`](crate::wire::Framing) that its Kafka binding states.
+    pub framing: Option<&'static str>,
+    /// The subject strategy that its Kafka binding states: `topic`, `record` or `topic-record`.
+    pub subject_strategy: Option<&'static str>,
     /// False for an AsyncAPI message without a payload, whose body may be empty.
     pub has_payload: bool,
 }
@@ -150,6 +154,8 @@ impl ContractInfo {
             correlation_header: None,
             codec: Codec::Json,
             content_type: None,
+            framing: None,
+            subject_strategy: None,
             has_payload: true,
         }
     }
@@ -169,6 +175,8 @@ impl ContractInfo {
                 Fact::MetadataFields(fields) => self.metadata_fields = fields,
                 Fact::CorrelationHeader(name) => self.correlation_header = Some(name),
                 Fact::ContentType(text) => self.content_type = Some(text),
+                Fact::Framing(name) => self.framing = Some(name),
+                Fact::SubjectStrategy(name) => self.subject_strategy = Some(name),
                 Fact::NoPayload => self.has_payload = false,
                 Fact::Avro => self.codec = Codec::Avro,
                 Fact::Protobuf => self.codec = Codec::Protobuf,

@@ -1,6 +1,8 @@
 //! A convention, with the options of one producer or consumer.
 
 use super::conventions::{Binding, Convention};
+use super::framing::{Framer, SchemaIds};
+use super::values::Framing;
 use crate::{Contract, ContractInfo};
 
 /// How messages are written on the wire, and which of them a consumer takes.
@@ -15,11 +17,13 @@ pub struct Wire {
     /// At most one for each event.
     pub(super) taken: Vec<&'static ContractInfo>,
     pub(super) event: Option<&'static str>,
+    pub(super) framer: Framer,
 }
 
 impl Wire {
     fn new(convention: Convention, source: String) -> Self {
-        Self { convention, source, versioned_routing_keys: false, is_strict: false, taken: Vec::new(), event: None }
+        let (taken, framer) = Default::default();
+        Self { convention, source, versioned_routing_keys: false, is_strict: false, taken, event: None, framer }
     }
 
     /// The bare payload, with its metadata in headers such as `message-type` and `message-id`.
@@ -56,6 +60,22 @@ impl Wire {
     #[must_use]
     pub fn with_versioned_routing_keys(self) -> Self {
         Self { versioned_routing_keys: true, ..self }
+    }
+
+    /// Frames what it writes with these ids, and reads a record that names no contract by its id.
+    ///
+    /// The framing is that of the contract's AsyncAPI binding, or else [`Framing::Confluent`].
+    #[must_use]
+    pub fn with_schema_ids(mut self, ids: &SchemaIds) -> Self {
+        self.framer.ids = Some(ids.clone());
+        self
+    }
+
+    /// Chooses where [`Self::with_schema_ids`] writes an id. JSON is read in any framing.
+    #[must_use]
+    pub fn with_framing(mut self, framing: Framing) -> Self {
+        self.framer.stated = Some(framing);
+        self
     }
 
     /// Refuses to encode what [`Contract::from_json_strict`] would refuse to read. Decoding stays tolerant.

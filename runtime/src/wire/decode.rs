@@ -67,20 +67,25 @@ impl Wire {
         record: &Record,
         mut read: Option<ReadPayload<'_>>,
     ) -> Result<Received<&'static ContractInfo>, Error> {
-        let Some(mut reader) = RecordReader::new(self.convention, contracts, record) else {
+        let Some(mut reader) = RecordReader::new(self.convention, &self.framer, contracts, record) else {
             return Ok(Received::Tombstone);
         };
-        let selection = reader.read_metadata(self.convention, self.event, &mut read)?;
+        let selection = reader.read_metadata(self.convention, self.event, &mut read);
+        let selection = selection.map_err(|error| reader.explain(error))?;
+        reader.note_schema_id();
         let known = if let Selection::Known(at) = selection { Some((at, contracts.infos[at])) } else { None };
         if self.skips(&reader.wrapper.metadata, known.map(|(_, info)| info)) {
             return Ok(Received::Skipped);
         }
         let Some((at, info)) = known else {
-            let knows_type = matches!(selection, Selection::Unknown(Unknown::Major));
-            let reason = if knows_type { OtherReason::UnknownMajor } else { OtherReason::UnknownType };
+            let reason = match selection {
+                Selection::Unknown(Unknown::Major) => OtherReason::UnknownMajor,
+                Selection::Unknown(Unknown::SchemaId) => OtherReason::UnknownSchemaId,
+                _ => OtherReason::UnknownType,
+            };
             return Ok(Received::Other(Other::new(record.clone(), reader.wrapper.metadata, reason)));
         };
-        reader.read_payload(at, info, read).map_err(|error| error.in_contract(info.id))?;
+        reader.read_payload(at, info, read).map_err(|error| reader.explain(error).in_contract(info.id))?;
         Ok(Received::Known(Message { metadata: reader.wrapper.metadata, payload: info }))
     }
 

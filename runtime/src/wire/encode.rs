@@ -111,6 +111,7 @@ impl Wire {
             record.headers.insert(name, id);
         }
         relay::restore(&mut record, metadata, info);
+        self.framer.write(&mut record, metadata, info, &[])?;
         Ok(self.addressed(record, info, wire_type))
     }
 

@@ -4,7 +4,7 @@
 //! down as a [`Record`], which is what a broker carries: a body, headers, a key and a destination.
 //! Sending, acknowledging and retrying are left to the broker's client.
 
-// Each module uses only those before it: values, dispatch, conventions, payload, relay and config, then the rest.
+// Each module uses only those before it: values, dispatch, framing, conventions, payload, relay, config, the rest.
 #[cfg(any(feature = "async-nats", feature = "lapin", feature = "rdkafka"))]
 mod brokers;
 #[cfg(feature = "binary")]
@@ -16,6 +16,8 @@ mod decode;
 mod dispatch;
 mod dual;
 mod encode;
+mod framing;
+mod missing_id;
 #[allow(missing_docs, reason = "partly public only for generated code")]
 mod payload;
 mod relay;
@@ -28,8 +30,9 @@ pub use brokers::AmqpMessage;
 pub use brokers::kafka_producer_config;
 pub use config::Wire;
 pub use conventions::Binding;
+pub use framing::{Schema, SchemaIds, SchemaReference, SchemaType};
 pub use payload::{Lineage, Majors, Payload};
-pub use values::{Headers, Message, Metadata, Other, OtherReason, Received, Record, TypedHeaders};
+pub use values::{Framing, Headers, Message, Metadata, Other, OtherReason, Received, Record, SchemaId, TypedHeaders};
 
 /// What generated code and the `contracts` command need of this module.
 pub(crate) mod internal {

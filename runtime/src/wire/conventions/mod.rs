@@ -5,6 +5,7 @@ mod bytes_reader;
 mod cloudevents;
 mod content_type;
 mod convention;
+mod frames;
 mod headers;
 pub mod masstransit;
 pub mod names;

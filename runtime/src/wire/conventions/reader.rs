@@ -11,7 +11,8 @@ use crate::contract::without_bom;
 use crate::pointer::text_at;
 use crate::read::{self, Context, Input, Loss, Members, sink};
 use crate::wire::dispatch::{ByPayload, Contracts, Hints, ReadPayload, Selection};
-use crate::wire::values::{Attribute, Metadata, Names, Record, bad_header};
+use crate::wire::framing::{Frame, Framer};
+use crate::wire::values::{Attribute, Metadata, Names, Record, SchemaId, bad_header};
 use crate::{BrokenRule, ContractInfo, Error, Version};
 
 /// Where a record keeps its attributes.
@@ -26,7 +27,10 @@ pub(super) enum Location {
 }
 
 pub struct RecordReader<'a> {
-    contracts: Contracts<'a>,
+    pub(super) contracts: Contracts<'a>,
+    pub(super) framer: &'a Framer,
+    /// The id before the body.
+    pub(super) prefix: Option<SchemaId>,
     pub(super) record: &'a Record,
     pub(super) body: &'a [u8],
     pub wrapper: Wrapper,
@@ -38,11 +42,17 @@ pub struct RecordReader<'a> {
 impl<'a> RecordReader<'a> {
     /// `None` for a tombstone. A binary CloudEvent without data has no body either, but it is an event.
     #[inline]
-    pub fn new(convention: Convention, contracts: Contracts<'a>, record: &'a Record) -> Option<Self> {
+    pub fn new(
+        convention: Convention,
+        framer: &'a Framer,
+        contracts: Contracts<'a>,
+        record: &'a Record,
+    ) -> Option<Self> {
         let is_event =
             || matches!(convention, Convention::CloudEvents(_)) && cloudevents::binary_mode(&record.headers).is_some();
         let body = without_bom(record.body.as_deref().or_else(|| is_event().then_some(&[]))?);
-        Some(Self { contracts, record, body, wrapper: Wrapper::new(), location: Location::Payload, already_read: None })
+        let (wrapper, location) = (Wrapper::new(), Location::Payload);
+        Some(Self { contracts, framer, prefix: None, record, body, wrapper, location, already_read: None })
     }
 
     /// Reads the metadata and selects the contract.
@@ -52,6 +62,9 @@ impl<'a> RecordReader<'a> {
         event: Option<&str>,
         read: &mut Option<ReadPayload<'_>>,
     ) -> Result<Selection, Error> {
+        if Frame::may_start(self.body) {
+            self.read_prefix();
+        }
         match convention {
             Convention::Headers => self.read_by_headers(),
             Convention::Envelope => self.read_envelope(read),
@@ -125,7 +138,12 @@ impl<'a> RecordReader<'a> {
         Ok(selection)
     }
 
-    fn select(&self) -> Result<Selection, Error> {
+    fn select(&mut self) -> Result<Selection, Error> {
+        if self.wrapper.metadata.message_type().is_none()
+            && let Some(selection) = self.select_by_id()?
+        {
+            return Ok(selection);
+        }
         self.require(Attribute::Type)?;
         let selected = by_stated_type(self.contracts, &self.wrapper.metadata, self.record.destination());
         selected.map_err(|error| match error.rule() {
@@ -183,8 +201,15 @@ impl<'a> RecordReader<'a> {
         {
             event = event.or(Some(contracts.infos[at].name));
         }
+        let may_be_framed = self.prefix.is_some() || metadata.origin.headers.is_some();
+        let by_id = if may_be_framed && id.is_none() { self.select_by_id().ok().flatten() } else { None };
+        let metadata = &mut self.wrapper.metadata;
+        let stated = |attribute| by_id.as_ref().and_then(|_| metadata.get(attribute)).map(str::to_owned);
+        let (unknown_by_id, version_by_id) = (stated(Attribute::Type), stated(Attribute::Version));
+        let id = if let Some(Selection::Known(at)) = by_id { Some(contracts.infos[at].id) } else { id };
+        let id = id.or(unknown_by_id.as_deref());
         let schema_version = headers.text(names::SCHEMA_VERSION);
-        let version = schema_version.or_else(|| headers.text(MESSAGE_VERSION));
+        let version = schema_version.or_else(|| headers.text(MESSAGE_VERSION)).or(version_by_id.as_deref());
         let hints = Hints { event, id, destination, any_versioned: is_hybrid, version };
         if is_hybrid
             && read.is_none()
@@ -207,7 +232,10 @@ impl<'a> RecordReader<'a> {
             _ if !self.body.is_empty() || id.is_none() => drop(read::from_json::<read::Rounded>(self.body)?),
             _ => {}
         }
-        selection
+        match (selection, by_id) {
+            (Err(error), Some(unknown @ Selection::Unknown(_))) if names_nothing(&error, contracts) => Ok(unknown),
+            (selection, _) => selection,
+        }
     }
 
     pub(super) fn require(&self, attribute: Attribute) -> Result<(), Error> {
@@ -241,6 +269,12 @@ fn by_stated_type(
 #[inline]
 pub(super) fn read_measured(input: Input<'_>, at: usize, read: ReadPayload<'_>, loss: &mut Loss) -> Result<(), Error> {
     input.measure_loss(|input| read(at, input)).map(|lost| *loss = lost)
+}
+
+/// Whether the error is that neither the payload nor a hint tells the contract.
+fn names_nothing(error: &Error, contracts: Contracts<'_>) -> bool {
+    let is_type_field = |info: &&ContractInfo| info.type_field.is_some_and(|(pointer, _)| pointer == error.pointer());
+    error.rule() == BrokenRule::Dispatch || (error.contract().is_none() && contracts.infos.iter().any(is_type_field))
 }
 
 /// Refuses a payload whose version field holds no version, since its major cannot be told.

@@ -6,7 +6,7 @@ use event_contracts_base::address::has_parameters;
 use smallvec::SmallVec;
 
 use super::matching::{TopicMatch, TypeMatch, fingerprint, split_major, topic_match, type_match};
-use super::ranking::{Entry, Ranking, Selection, other_major};
+use super::ranking::{Entry, Ranking, Selection, Unknown, other_major};
 use crate::{BrokenRule, ContractInfo, Error, Version};
 
 type Positions = SmallVec<[usize; 2]>;
@@ -130,6 +130,24 @@ impl<'a> Contracts<'a> {
             return Err(Error::new(BrokenRule::Version, "a version of the major that the type ends in"));
         }
         ranking.finish().without_ties(self.infos)
+    }
+
+    /// For a schema that states its contract: by the name and a major, or by the id.
+    pub(crate) fn by_name(self, text: &str, major: Option<u32>) -> Selection {
+        let (name, suffix) = if major.is_some() { (text, major) } else { split_major(text) };
+        let majors = || self.with_similar_name(name).filter(|(_, info)| info.name == name);
+        let fitting = majors().filter(|(_, info)| other_major(info, suffix).is_none());
+        match fitting.min_by_key(|(_, info)| info.version.major) {
+            Some((at, _)) => Selection::Known(at),
+            None => Selection::Unknown(if majors().next().is_some() { Unknown::Major } else { Unknown::Type }),
+        }
+    }
+
+    /// The contract of a topic that has only one.
+    pub(crate) fn alone_on(self, topic: &str) -> Option<usize> {
+        let similar = self.with_similar_name(split_major(topic).0);
+        let mut own = similar.filter(|(_, info)| topic_match(info, topic) == TopicMatch::Literal);
+        own.next().filter(|_| own.next().is_none()).map(|(at, _)| at)
     }
 
     /// The JSON Pointers to the constants that name these events.

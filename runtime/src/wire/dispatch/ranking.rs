@@ -15,6 +15,7 @@ pub(super) type Entry = (usize, &'static ContractInfo);
 pub enum Unknown {
     Major,
     Type,
+    SchemaId,
 }
 
 #[derive(Clone, Copy)]

@@ -117,6 +117,7 @@ impl<T> Message<T> {
     #[must_use]
     pub fn without_unknown_fields(mut self) -> Self {
         self.metadata.origin.body = None;
+        self.metadata.origin.schema_id = self.metadata.schema_id().map(|id| (id, 0));
         self.with(Attribute::Version, "")
     }
 

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::attribute::{self, Attribute, Attributes};
 use super::origin::Origin;
+use super::schema_id::SchemaId;
 use super::time::read_time;
 use super::trace::{self, SPAN_ID_DIGITS, TRACE_ID_DIGITS};
 use crate::{Map, Timestamp, Uuid, Value, Version};
@@ -47,6 +48,11 @@ impl Metadata {
     /// The version that a received message carried, which may be a later minor than its contract's.
     pub fn version(&self) -> Option<Version> {
         self.get(Attribute::Version)?.parse().ok()
+    }
+
+    /// The schema id that a received record was framed with.
+    pub fn schema_id(&self) -> Option<SchemaId> {
+        self.origin.schema_id.map(|(id, _)| id)
     }
 
     /// When the event happened. `None` also where the producer's time is no one instant, as without an offset.
@@ -231,7 +237,7 @@ impl Metadata {
     }
 }
 
-/// Compares what the methods show, and not the key, the other headers or the bytes that a message came with.
+/// Compares what the methods show, and not the key, the schema id, the other headers or the bytes that a message came with.
 impl PartialEq for Metadata {
     fn eq(&self, other: &Self) -> bool {
         self.attributes().0 == other.attributes().0

@@ -12,6 +12,7 @@ mod otel;
 mod received;
 mod record;
 pub mod reserved;
+mod schema_id;
 #[cfg(feature = "tracing")]
 mod span;
 mod stored;
@@ -29,6 +30,7 @@ pub use received::{Other, OtherReason, Received};
 #[cfg(any(feature = "async-nats", feature = "lapin"))]
 pub use record::Delivery;
 pub use record::Record;
+pub use schema_id::{Framing, SchemaId};
 pub use stored::Bytes;
 pub use time::read_time;
 pub use typed_headers::TypedHeaders;

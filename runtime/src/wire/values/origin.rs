@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::headers::Headers;
 use super::record::{Delivery, Record};
 use super::reserved::describes_a_delivery;
+use super::schema_id::SchemaId;
 use crate::ContractInfo;
 
 /// A usual message fills this without allocating.
@@ -20,6 +21,8 @@ pub struct Origin {
     pub key: Option<SmallVec<[u8; 36]>>,
     /// The headers that are neither the convention's nor the broker's.
     pub headers: Option<Box<Headers>>,
+    /// With the address of the table that it was read under, or 0.
+    pub schema_id: Option<(SchemaId, usize)>,
     pub amqp_properties: Option<Arc<[u8]>>,
     /// Only where writing what was read would not give it back.
     pub body: Option<Box<ReceivedBody>>,

@@ -51,6 +51,8 @@ named_enum! {
         UnknownType = "unknown type",
         /// The event is known, but not in this major.
         UnknownMajor = "unknown major version",
+        /// Reading it takes the schema of an id that is not in the wire's table.
+        UnknownSchemaId = "unknown schema id",
     }
 }
 

@@ -5,6 +5,7 @@ mod cloudevents;
 mod consuming;
 mod dual;
 mod envelope;
+mod framing;
 mod masstransit;
 mod outbox;
 mod own_envelope;

@@ -117,7 +117,7 @@ fn a_binary_header_or_key_from_kcat_spoils_neither_the_record_nor_its_text() {
     ran.exits(1)
         .says("stdin:1: known")
         .says("stdin:2: unknown Gelöscht")
-        .says("stdin:3: invalid: expected well-formed JSON");
+        .says("stdin:3: invalid: expected a schema id of 4 bytes");
 }
 
 #[test]

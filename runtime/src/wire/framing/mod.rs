@@ -1,0 +1,11 @@
+//! Schema ids in records, and the table that says what they stand for. Nothing here knows a convention or a network.
+
+mod frame;
+mod framer;
+mod schema;
+mod table;
+
+pub use frame::Frame;
+pub use framer::Framer;
+pub use schema::{Schema, SchemaReference, SchemaType};
+pub use table::SchemaIds;

@@ -1,0 +1,149 @@
+//! A registered schema, and the contract that it is of.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use crate::named::named_enum;
+use crate::pointer::text_at;
+use crate::wire::dispatch::{Contracts, Selection, Unknown};
+use crate::{ContractInfo, Version};
+
+named_enum! {
+    /// The language of a schema, as the Confluent API names it.
+    SchemaType {
+        Json = "JSON",
+        Avro = "AVRO",
+        Protobuf = "PROTOBUF",
+    }
+}
+
+/// A schema as a registry holds it.
+pub struct Schema {
+    schema_type: SchemaType,
+    text: String,
+    references: Vec<SchemaReference>,
+    subjects: Vec<String>,
+    /// The name and version that `x-event` states, or that the program does.
+    contract: Option<(String, Option<Version>)>,
+    record_name: Option<String>,
+    compiled: RwLock<Vec<(&'static str, Arc<dyn Any + Send + Sync>)>>,
+}
+
+/// A schema that another refers to.
+#[derive(Debug, Clone)]
+pub struct SchemaReference {
+    /// The `$ref`, the Avro name or the Protobuf import.
+    pub name: String,
+    /// What it leads to.
+    pub schema: Arc<Schema>,
+}
+
+impl Schema {
+    /// A schema that `contracts registry push` has registered names its contract itself.
+    ///
+    /// Any other is of the contract that its title or record name names, or else one of its subjects.
+    pub fn new(schema_type: SchemaType, text: impl Into<String>) -> Self {
+        let text = text.into();
+        let at = |pointer| text_at(text.as_bytes(), pointer);
+        let contract = at("/x-event/name").map(|name| (name, at("/x-event/version").and_then(|own| own.parse().ok())));
+        let record_name = match schema_type {
+            SchemaType::Json => at("/title"),
+            _ => at("/name").map(|name| match at("/namespace").filter(|own| !own.is_empty() && !name.contains('.')) {
+                Some(namespace) => format!("{namespace}.{name}"),
+                None => name,
+            }),
+        };
+        let (references, subjects, compiled) = Default::default();
+        Self { schema_type, text, references, subjects, contract, record_name, compiled }
+    }
+
+    /// Adds the schemas that it refers to.
+    #[must_use]
+    pub fn with_references(self, references: Vec<SchemaReference>) -> Self {
+        Self { references, ..self }
+    }
+
+    /// States the subjects that it is registered under.
+    #[must_use]
+    pub fn with_subjects(self, subjects: Vec<String>) -> Self {
+        Self { subjects, ..self }
+    }
+
+    /// States which contract it is a version of, as in `with_contract(OrderPlacedV2::INFO)`.
+    #[must_use]
+    pub fn with_contract(self, info: &ContractInfo) -> Self {
+        let version = self.version().filter(|version| version.major == info.version.major);
+        let name = if version.is_some() { info.name } else { info.id };
+        Self { contract: Some((name.to_owned(), version)), ..self }
+    }
+
+    /// Its language.
+    pub fn schema_type(&self) -> SchemaType {
+        self.schema_type
+    }
+
+    /// Its text. It is empty where [`SchemaIds::set`](super::SchemaIds::set) stated only a contract.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The schemas that it refers to.
+    pub fn references(&self) -> &[SchemaReference] {
+        &self.references
+    }
+
+    /// The version of its contract, where it states one.
+    pub fn version(&self) -> Option<Version> {
+        self.contract.as_ref()?.1
+    }
+
+    /// The name or the id of its contract, where that is stated.
+    pub(crate) fn contract_name(&self) -> Option<&str> {
+        self.contract.as_ref().map(|(name, _)| name.as_str())
+    }
+
+    /// What a codec makes of it for one reading contract, made once.
+    #[doc(hidden)]
+    pub fn compiled<T: Any + Send + Sync>(&self, reader: &ContractInfo, compile: impl FnOnce() -> T) -> Arc<T> {
+        let known = self.compiled.read().unwrap_or_else(PoisonError::into_inner);
+        let found = known.iter().filter(|(id, _)| *id == reader.id).find_map(|(_, own)| own.clone().downcast().ok());
+        drop(known);
+        found.unwrap_or_else(|| {
+            let made = Arc::new(compile());
+            self.compiled.write().unwrap_or_else(PoisonError::into_inner).push((reader.id, made.clone()));
+            made
+        })
+    }
+
+    /// Which of a consumer's contracts it is.
+    pub(crate) fn select(&self, contracts: Contracts<'_>, destination: Option<&str>) -> Selection {
+        if let Some((name, version)) = &self.contract {
+            return contracts.by_name(name, version.map(|version| version.major));
+        }
+        // The record strategy's subject is the record name, and the topic-record strategy's ends in it.
+        let subjects = self.subjects.iter().map(|subject| {
+            destination.and_then(|topic| subject.strip_prefix(topic)?.strip_prefix('-')).unwrap_or(subject)
+        });
+        for name in self.record_name.as_deref().into_iter().chain(subjects) {
+            match contracts.by_type(name, None, destination) {
+                Ok(Selection::Unknown(Unknown::Type)) | Err(_) => {}
+                Ok(selection) => return selection,
+            }
+        }
+        let topics = self.subjects.iter().filter_map(|subject| subject.strip_suffix("-value"));
+        topics
+            .filter_map(|topic| contracts.alone_on(topic))
+            .next()
+            .map_or(Selection::Unknown(Unknown::Type), Selection::Known)
+    }
+}
+
+impl fmt::Debug for Schema {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Schema")
+            .field("type", &self.schema_type)
+            .field("contract", &self.contract)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,34 @@
+//! Whether a record must wait for its schema.
+
+use super::config::Wire;
+use super::dispatch::Contracts;
+use super::framing::Frame;
+use super::payload::Payload;
+use super::values::{OtherReason, Received, Record, SchemaId};
+
+impl Wire {
+    /// The id to look up and add to the table before decoding a record as `T`.
+    ///
+    /// `None` if the table has the id, or the record has none, or it is JSON that names its contract itself.
+    pub fn missing_schema_id<T: Payload>(&self, record: &Record) -> Option<SchemaId> {
+        self.missing_among(T::contracts(), record)
+    }
+
+    #[doc(hidden)]
+    pub fn missing_among(&self, contracts: Contracts<'_>, record: &Record) -> Option<SchemaId> {
+        let body = record.body.as_deref()?;
+        let in_prefix = || Frame::may_start(body).then(|| Frame::in_prefix(body, self.framer.stated).ok())?;
+        let id = Frame::in_headers(&record.headers, body).and_then(Result::ok).or_else(in_prefix)?.id;
+        if self.framer.schema(id).is_some() {
+            return None;
+        }
+        let is_needed = match self.dispatch(contracts, record, None).ok()? {
+            Received::Known(message) => message.metadata.message_type().is_none(),
+            Received::Other(other) => {
+                other.reason() == OtherReason::UnknownSchemaId || other.metadata().message_type().is_none()
+            }
+            Received::Skipped | Received::Tombstone => false,
+        };
+        is_needed.then_some(id)
+    }
+}
