@@ -15,7 +15,7 @@ impl Wire {
     ///
     /// The payload is either of them or a type of your own, and converts through `From` or `TryFrom`.
     /// The records have their own ids, and share their dedupe key, correlation id and partition key.
-    /// Under `hybrid` and `inline`, payloads that hold an id must hold the same one.
+    /// Under `hybrid` and `inline`, both payloads must hold the same id.
     /// If a conversion or a check fails, there is neither record.
     pub fn encode_dual<New, Old, T: Clone>(&self, message: &Message<T>) -> Result<[Record; 2], Error>
     where
@@ -51,7 +51,7 @@ impl Wire {
         Ok([first, self.write(&copy, &old, new_info.id)?])
     }
 
-    /// The JSON of both copies. Under a convention that trusts the payload, they state one id or none.
+    /// The JSON of both copies. Under a convention that trusts the payload, they state the same id.
     fn write_copies(&self, metadata: &Metadata, payloads: [&dyn Encode; 2]) -> Result<[Written; 2], Error> {
         let [new, old] = [self.write_payload(metadata, payloads[0])?, self.write_payload(metadata, payloads[1])?];
         // Another major cannot hold all that one has, so it is enough that one copy is the message as it came.
@@ -69,12 +69,10 @@ impl Wire {
         }
         let lacks_id = |copy: &&Written| stated_id(copy).as_ref() != Some(&id);
         match copies.iter().find(lacks_id) {
-            Some(Written(info, _))
-                if self.convention.is_self_describing() && copies.iter().any(|copy| stated_id(copy).is_some()) =>
-            {
+            Some(Written(info, _)) if self.convention.is_self_describing() => {
                 let error = Error::new(
                     BrokenRule::Dual,
-                    "the same id in both payloads, as their dedupe key where headers are stripped",
+                    "the same id in both payloads, such as an `eventId`, as their dedupe key where headers are stripped",
                 );
                 Err(error
                     .within(own_envelope::pointer_to(info, Attribute::Id).unwrap_or_default())

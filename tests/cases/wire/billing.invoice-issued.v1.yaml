@@ -4,3 +4,4 @@ required: [schemaVersion, total]
 properties:
   schemaVersion: { const: 1 }
   total: { type: integer }
+  eventId: { type: string }

@@ -4,3 +4,4 @@ required: [schemaVersion, totalMinor]
 properties:
   schemaVersion: { const: 2 }
   totalMinor: { type: integer }
+  eventId: { type: string }

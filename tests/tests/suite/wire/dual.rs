@@ -164,3 +164,10 @@ fn unknown_fields_are_not_lost_on_the_way_to_another_major() {
         " unknownFields"
     );
 }
+
+#[test]
+fn payloads_with_no_field_for_their_dedupe_key_are_refused_where_headers_may_be_stripped() {
+    for wire in [Wire::inline(), Wire::hybrid()] {
+        assert_eq!(fault(wire.encode_dual::<V2, V1, _>(&message())), " dual");
+    }
+}

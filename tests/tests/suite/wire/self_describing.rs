@@ -88,7 +88,10 @@ fn a_type_of_ones_own_is_dual_published_under_hybrid() {
     assert_eq!(known::<InvoiceIssuedV1>(&wire, &old).payload.total, 3);
     // With its headers stripped, it no longer says that it has a sibling.
     other::<InvoiceIssuedV1>(&wire, &record(&body(&new)));
+    let keys = [&new, &old].map(|copy| body(copy)["eventId"].as_str().map(str::to_owned));
+    assert!(keys[0].is_some() && keys[0] == keys[1]);
 }
+
 
 #[test]
 fn inline_constants_select_the_contract() {
