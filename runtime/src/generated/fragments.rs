@@ -22,6 +22,15 @@ macro_rules! __is_any {
     };
 }
 
+/// The expression alone. A repetition must name one of its variables, which goes in the brackets.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __given {
+    ($unused:tt $value:expr) => {
+        $value
+    };
+}
+
 /// A reference to a field, through the adapter that its row names, if any.
 #[doc(hidden)]
 #[macro_export]
@@ -108,6 +117,25 @@ macro_rules! __position {
     };
 }
 
+/// Runs `$write` with a reference to a field's value, if it has one, and returns its error.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_present {
+    (required $place:expr, |$value:ident| $write:expr) => {
+        let $value = &$place;
+        if let Err(error) = $write {
+            return Err(error);
+        }
+    };
+    ($optional:ident $place:expr, |$value:ident| $write:expr) => {
+        if let Some($value) = &$place {
+            if let Err(error) = $write {
+                return Err(error);
+            }
+        }
+    };
+}
+
 /// How many values a field writes.
 #[doc(hidden)]
 #[macro_export]
@@ -116,7 +144,7 @@ macro_rules! __count {
         1
     };
     ($optional:ident $place:expr) => {
-        ::core::matches!($place, Some(_)) as usize
+        Option::is_some(&$place) as usize
     };
 }
 

@@ -6,6 +6,7 @@
 macro_rules! __protobuf_enum {
     ($name:ident; $($variant:ident = $text:literal | $number:literal;)*) => {
         impl $crate::generated::Decode for $name {
+            #[inline]
             fn decode(input: $crate::generated::Input<'_>) -> ::core::result::Result<Self, $crate::Error> {
                 if input.kind() == $crate::generated::Kind::Number {
                     return Ok(match input.integer()? {
@@ -23,6 +24,7 @@ macro_rules! __protobuf_enum {
         }
 
         impl $crate::generated::Check for $name {
+            #[inline]
             fn check(&self, _: $crate::generated::Rules, _: usize) -> ::core::result::Result<(), $crate::Error> {
                 Ok(())
             }

@@ -57,16 +57,16 @@ macro_rules! __write_object {
             ::core::stringify!($name),
             $crate::generated::sum(counts),
         ));
-        $(if let Some(value) = $crate::__position!($presence $value) {
-            $crate::__try!($crate::serde::ser::SerializeStruct::serialize_field(&mut object, $wire, $crate::__written!($($via)?; value)));
-        })*
+        $($crate::__if_present!($presence $value, |value| {
+            $crate::serde::ser::SerializeStruct::serialize_field(&mut object, $wire, $crate::__written!($($via)?; value))
+        });)*
         $crate::serde::ser::SerializeStruct::end(object)
     }};
     ($serializer:ident, $name:ident; $($wire:literal: $presence:ident $value:expr, [$($via:ident)?];)* + $($map:expr, [$($map_via:ident)?];)+) => {{
         let mut object = $crate::__try!($crate::serde::Serializer::serialize_map($serializer, None));
-        $(if let Some(value) = $crate::__position!($presence $value) {
-            $crate::__try!($crate::serde::ser::SerializeMap::serialize_entry(&mut object, $wire, $crate::__written!($($via)?; value)));
-        })*
+        $($crate::__if_present!($presence $value, |value| {
+            $crate::serde::ser::SerializeMap::serialize_entry(&mut object, $wire, $crate::__written!($($via)?; value))
+        });)*
         $(for (key, value) in $map.iter() {
             $crate::__try!($crate::serde::ser::SerializeMap::serialize_entry(&mut object, key, $crate::__written!($($map_via)?; value)));
         })+

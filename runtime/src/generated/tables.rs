@@ -2,6 +2,7 @@
 //!
 //! Everything that is the same for all types stays out of the generated source, and nearly all of
 //! it out of the user's build: an impl only hands its fields to code that is not generic.
+//! The functions are `#[inline]`, so that a crate of contracts compiles none of them and a service only its own.
 
 /// A struct. Each row is `field: presence("wire name", rules...)`.
 #[doc(hidden)]
@@ -24,16 +25,17 @@ macro_rules! __object {
             };
 
             impl $crate::generated::Decode for $name {
+                #[inline]
                 fn decode(input: $crate::generated::Input<'_>) -> ::core::result::Result<Self, $crate::Error> {
                     $(let mut $field = None;)*
                     $(let mut $extra = $crate::Map::new();)?
                     $(let mut $unknown = $crate::UnknownFields::default();)?
-                    OBJECT.read(
+                    $crate::__try!(OBJECT.read(
                         input,
                         &mut [$($crate::__via!($($via)?; mut $field)),*],
                         $crate::__if_any!($($crate::__via!($($extra_via)?; mut $extra))?),
                         $crate::__if_any!($(&mut $unknown)?),
-                    )?;
+                    ));
                     // In a function of its own, so that a debug build's copies are not on the stack at every level.
                     #[allow(unreachable_patterns)]
                     let build = || match ($($field,)*) {
@@ -45,14 +47,15 @@ macro_rules! __object {
             }
 
             impl $crate::generated::Check for $name {
+                #[inline]
                 fn check(&self, _: $crate::generated::Rules, depth: usize) -> ::core::result::Result<(), $crate::Error> {
                     OBJECT.check(
                         &[$($crate::__via!($($via)?; self.$field)),*],
                         $crate::__if_any!($($crate::__via!($($extra_via)?; self.$extra))?),
                         $crate::__if_any!($(&self.$unknown)?),
                         depth,
-                    )?;
-                    if $crate::__is_any!($([$($whole),*])?) { $crate::generated::check_whole(self, OBJECT.rules) } else { Ok(()) }
+                    )
+                    $(.and_then(|()| $crate::__given!([$($whole),*] $crate::generated::check_whole(self, OBJECT.rules))))?
                 }
             }
         };
@@ -82,6 +85,7 @@ macro_rules! __tuple {
             };
 
             impl $crate::generated::Decode for $name {
+                #[inline]
                 fn decode(input: $crate::generated::Input<'_>) -> ::core::result::Result<Self, $crate::Error> {
                     $(let mut $item = None;)*
                     $(let mut $rest = Vec::new();)?
@@ -99,6 +103,7 @@ macro_rules! __tuple {
             }
 
             impl $crate::generated::Check for $name {
+                #[inline]
                 fn check(&self, _: $crate::generated::Rules, depth: usize) -> ::core::result::Result<(), $crate::Error> {
                     let mut items = TUPLE.checker(depth)?;
                     $(match $crate::__position!($presence self.$index) {
@@ -141,6 +146,7 @@ macro_rules! __newtype {
             };
 
             impl $crate::generated::Decode for $name {
+                #[inline]
                 fn decode(input: $crate::generated::Input<'_>) -> ::core::result::Result<Self, $crate::Error> {
                     let mut value = None;
                     input.under(RULES, $crate::__via!($($via)?; mut value))?;
@@ -149,6 +155,7 @@ macro_rules! __newtype {
             }
 
             impl $crate::generated::Check for $name {
+                #[inline]
                 fn check(&self, _: $crate::generated::Rules, depth: usize) -> ::core::result::Result<(), $crate::Error> {
                     $crate::generated::check_inner($crate::__via!($($via)?; self.0), RULES, depth)
                 }
@@ -186,6 +193,7 @@ macro_rules! __union {
             };
 
             impl $crate::generated::Decode for $name {
+                #[inline]
                 fn decode(input: $crate::generated::Input<'_>) -> ::core::result::Result<Self, $crate::Error> {
                     UNION.decode(input, &[
                         $(|input| $crate::__decode!($($via)?; input).map(Self::$variant),)*
@@ -195,6 +203,7 @@ macro_rules! __union {
             }
 
             impl $crate::generated::Check for $name {
+                #[inline]
                 fn check(&self, _: $crate::generated::Rules, depth: usize) -> ::core::result::Result<(), $crate::Error> {
                     enum __Index { $($variant),* }
                     match *self {

@@ -7,6 +7,7 @@ macro_rules! __values {
     ($name:ident: str; $($variant:ident = $wire:literal;)* $(.. $other:ident;)?) => {
         impl $name {
             /// The value as it is written on the wire.
+            #[inline]
             pub fn as_str(&self) -> &str {
                 match self {
                     $(Self::$variant => $wire,)*
@@ -19,6 +20,7 @@ macro_rules! __values {
         impl ::core::str::FromStr for $name {
             type Err = $crate::Error;
 
+            #[inline]
             fn from_str(text: &str) -> ::core::result::Result<Self, $crate::Error> {
                 match text {
                     $($wire => Ok(Self::$variant),)*
@@ -32,6 +34,7 @@ macro_rules! __values {
     ($name:ident: i64; $($variant:ident = $wire:literal;)* $(.. $other:ident;)?) => {
         impl $name {
             /// The value as it is written on the wire.
+            #[inline]
             pub fn as_i64(&self) -> i64 {
                 match self {
                     $(Self::$variant => $wire,)*
@@ -56,6 +59,7 @@ macro_rules! __values {
     };
     (@impls $name:ident, $owned:ty, $read:ident, $get:ident, $write:ident, $deserialize:ident; $($variant:ident = $wire:literal;)* $(.. $other:ident;)?) => {
         impl $crate::generated::Decode for $name {
+            #[inline]
             fn decode(input: $crate::generated::Input<'_>) -> ::core::result::Result<Self, $crate::Error> {
                 #[allow(unreachable_patterns)]
                 match input.$read()? {
@@ -79,6 +83,7 @@ macro_rules! __values {
         $crate::__values!(@from $name, $owned; [$($variant = $wire;)*] $($other)?);
 
         impl $crate::generated::Check for $name {
+            #[inline]
             fn check(&self, rules: $crate::generated::Rules, depth: usize) -> ::core::result::Result<(), $crate::Error> {
                 use $crate::generated::Check as _;
                 if rules.is_empty() { Ok(()) } else { self.$get().check(rules, depth) }
@@ -92,6 +97,7 @@ macro_rules! __values {
         }
 
         impl ::core::fmt::Display for $name {
+            #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 ::core::fmt::Display::fmt(&self.$get(), f)
             }

@@ -30,7 +30,7 @@ impl Scope<'_> {
         }
         let further = self.further_fields(object, std::iter::empty(), 0);
         let value = quote!(#name { #(#members: #values,)* #further });
-        let default = |value| quote!(impl Default for #name { fn default() -> Self { #value } });
+        let default = |value| quote!(impl Default for #name { #[inline] fn default() -> Self { #value } });
         if asked.is_empty() {
             return default(value);
         }
@@ -43,6 +43,7 @@ impl Scope<'_> {
             #[derive(Clone)]
             pub struct #init { #(pub #asked: #types),* }
             impl #init {
+                #[inline]
                 pub fn build(self) -> #name { #value }
             }
             #default
@@ -80,7 +81,7 @@ impl Scope<'_> {
             let value = if field.presence == Presence::Required { value } else { quote!(Some(#value)) };
             let (method, member, deprecated) =
                 (ident(&method), ident(member), field.notes.deprecated.then(|| quote!(#[deprecated])));
-            quote!(#deprecated #[must_use] pub fn #method(mut self #parameter) -> Self { self.#member = #value; self })
+            quote!(#deprecated #[inline] #[must_use] pub fn #method(mut self #parameter) -> Self { self.#member = #value; self })
         };
         self.settable(id, object).into_iter().map(setter).collect()
     }

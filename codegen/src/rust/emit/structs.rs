@@ -122,7 +122,7 @@ impl Scope<'_> {
             (Kind::Boolean | Kind::I64 | Kind::U64 | Kind::F64, _) => (ty, quote!(self.#member.unwrap_or(#value))),
             _ => (ty, quote!(self.#member.clone().unwrap_or_else(|| #value))),
         };
-        Some(quote!(#docs pub fn #name(&self) -> #signature { #body }))
+        Some(quote!(#docs #[inline] pub fn #name(&self) -> #signature { #body }))
     }
 
     fn money_accessor(&self, id: DefId, object: &Struct) -> Option<TokenStream> {
@@ -134,6 +134,7 @@ impl Scope<'_> {
             (member(amount)?, member(currency)?, docs::markdown("The amount with its currency."));
         Some(quote! {
             #docs
+            #[inline]
             pub fn money(&self) -> event_contracts::Money {
                 event_contracts::Money::new(self.#amount, self.#currency.as_str())
             }

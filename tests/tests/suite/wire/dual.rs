@@ -35,6 +35,11 @@ impl From<V2> for TransferFailedV1 {
     }
 }
 
+/// The conventions that keep a dedupe key beside the payload.
+fn with_metadata() -> Vec<Wire> {
+    wires().into_iter().skip(1).collect()
+}
+
 fn message() -> Message<V2> {
     Message::new(read::<V1>(&transfer_json()).into())
 }
@@ -45,7 +50,7 @@ fn copies(wire: &Wire) -> [Record; 2] {
 
 #[test]
 fn the_copies_have_their_own_ids_and_share_the_rest() {
-    for (wire, message) in wires().iter().flat_map(|wire| [(wire, message()), (wire, message().with_id(17))]) {
+    for (wire, message) in with_metadata().iter().flat_map(|wire| [(wire, message()), (wire, message().with_id(17))]) {
         let records = wire.encode_dual::<V2, V1, _>(&message).unwrap();
         assert_eq!(wire.encode_dual::<V2, V1, _>(&message).unwrap(), records);
         assert_eq!(records.each_ref().map(|record| record.key.as_deref()), [Some(TRANSFER.as_bytes()); 2]);
@@ -77,7 +82,7 @@ fn a_failure_gives_neither_record() {
 
 #[test]
 fn a_copy_is_skipped_only_if_the_consumer_takes_its_sibling() {
-    for wire in wires() {
+    for wire in with_metadata() {
         let ([new, old], takes_old) = (copies(&wire), wire.clone().taking::<V1>());
         assert_eq!(takes_old.decode::<V1>(&new), Ok(Received::Skipped));
         assert_eq!(takes_old.decode::<own::Event>(&new), Ok(Received::Skipped));
@@ -111,7 +116,7 @@ fn old_messages_are_read_as_the_latest() {
             Self(-new.amount.amount_minor)
         }
     }
-    for wire in wires() {
+    for wire in with_metadata() {
         let latest = copies(&wire).map(|record| wire.decode_latest::<V2>(&record).unwrap().known().unwrap());
         assert_eq!(latest.each_ref().map(|message| &message.payload), [&message().payload; 2]);
         assert_eq!(latest.each_ref().map(|message| message.metadata.version().unwrap().major), [2, 1]);
@@ -138,7 +143,7 @@ fn a_missing_conversion_is_a_compile_error() {
 
 #[test]
 fn stored_copies_are_still_one_event() {
-    for wire in wires() {
+    for wire in with_metadata() {
         let stored = serde_json::to_string(&wire.encode_dual::<V2, V1, _>(&message().with_tenant_id("acme")).unwrap());
         let records: [Record; 2] = serde_json::from_str(&stored.unwrap()).unwrap();
         let [new, old] = records.each_ref().map(|record| known::<own::Event>(&wire, record).metadata);

@@ -27,11 +27,11 @@ const ID: &str = "0194f3b0-1a2b-7c3d-8e4f-5a6b7c8d9e01";
 const TRANSFER: &str = "6f1c2d3e-4a5b-4c6d-8e7f-901a2b3c4d5e";
 const TRACEPARENT: &str = "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-00";
 
-/// Every way to write a message whose payload need not describe itself.
+/// Every way to write a message whose payload need not describe itself. `inline` is first.
 fn wires() -> Vec<Wire> {
     let binary = [Binding::Kafka, Binding::Amqp, Binding::Nats, Binding::Mqtt];
     let binary = binary.map(|binding| Wire::cloudevents_binary("/bank", binding));
-    [Wire::headers(), Wire::envelope("bank"), Wire::cloudevents("/bank"), Wire::inline()]
+    [Wire::inline(), Wire::headers(), Wire::envelope("bank"), Wire::cloudevents("/bank")]
         .into_iter()
         .chain(binary)
         .collect()
