@@ -59,7 +59,8 @@ impl CodeFlags {
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let project = sources::load(arguments.code.apply(arguments.sources.settings()))?;
-    let code = emit(&project.model, &project.names()?);
+    let names = project.names()?;
+    let code = emit(&project.model, &names);
     match arguments.destination.folder() {
         Some(folder) => tree::deliver(folder, &code.to_files(), arguments.destination.check),
         None => arguments.destination.deliver(&code.to_source()),

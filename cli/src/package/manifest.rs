@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::model::{Kind, Model};
-use event_contracts_codegen::rust::emit::Module;
 use event_contracts_codegen::rust::names::Names;
 use event_contracts_codegen::settings::Settings;
 use semver::Version;
@@ -28,9 +27,18 @@ pub struct Manifest<'a> {
 }
 
 impl<'a> Manifest<'a> {
-    pub fn new(metadata: &'a Metadata, settings: &'a Settings, features: &'a Features, code: &'a Module) -> Self {
-        let modules = code.children.iter().filter(|(_, module)| module.needs_full_validation());
-        Self { metadata, settings, features, validating: modules.map(|(name, _)| features.unit(name)).collect() }
+    pub fn new(
+        metadata: &'a Metadata,
+        settings: &'a Settings,
+        features: &'a Features,
+        validating: &'a [String],
+    ) -> Self {
+        Self {
+            metadata,
+            settings,
+            features,
+            validating: validating.iter().map(|module| features.unit(module)).collect(),
+        }
     }
 
     /// The version is left for [`with_version`], since it depends on whether anything else changed.

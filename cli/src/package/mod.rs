@@ -65,18 +65,18 @@ impl Plan {
         let offered = previous.map(|previous| &previous.record.offers);
         let features = Features::of(&project.model, &names, metadata.may_go_to_crates_io(), offered);
         names.features = features.by_root.clone();
-        let code = emit(&project.model, &names);
+        let (sources, validating) = source::files(&emit(&project.model, &names), &features);
         let mut warnings = metadata.missing();
         warnings.extend(features.warning());
         let examples = examples::collect(project, &mut warnings);
         let model = &project.model;
-        files.extend(source::files(&code, &features));
+        files.extend(sources);
         files.extend(examples::tests(model, &names, &metadata.identifier(), &examples));
         files.insert(
             "README.md".to_owned(),
             Readme { metadata, model, names: &names, features: &features }.to_markdown(&examples),
         );
-        let manifest = Manifest::new(metadata, &project.settings, &features, &code);
+        let manifest = Manifest::new(metadata, &project.settings, &features, &validating);
         manifest.check_dependencies(model, &names)?;
         let (offers, toml) = (manifest.offers(), manifest.to_toml());
         files.insert(CARGO_MANIFEST.to_owned(), toml.clone());

@@ -88,5 +88,5 @@ pub fn load(folder: &TempDir) -> Result<Project, Failure> {
 }
 
 fn code_of(project: &Project) -> Result<String, Failure> {
-    Ok(emit(&project.model, &project.names()?).contents().to_string())
+    Ok(emit(&project.model, &project.names()?).to_tokens().to_string())
 }

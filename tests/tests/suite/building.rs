@@ -146,3 +146,14 @@ fn a_folder_gets_a_file_for_each_contract_and_keeps_what_is_not_generated() {
     folder.write("src/main.rs", "");
     folder.contracts("generate --out src").exits(2).says("in the way");
 }
+
+#[test]
+fn generated_files_have_short_lines_and_keep_automata_apart() {
+    let fields: String =
+        (0..60).map(|at| format!("  field{at}: {{type: string, pattern: '^[a-z]{{2,9}}$'}}\n")).collect();
+    let folder = Folder::with([("contracts/shop.sold.v1.yaml", format!("properties:\n{fields}"))]);
+    folder.contracts("generate --out out/").exits(0);
+    let [types, patterns] = ["out/shop/sold_v1.rs", "out/shop/sold_v1.patterns.rs"].map(|path| folder.read(path));
+    assert!(patterns.contains("with_automaton") && !types.contains("with_automaton"));
+    assert_eq!(types.lines().chain(patterns.lines()).find(|line| line.len() > 130), None);
+}

@@ -109,8 +109,7 @@ fn the_generator_gives_rust_or_an_error_for_any_schema() {
         (0..rng.u8(1..4)).for_each(|_| damage(&mut schema, &mut rng));
         folder.write("a.json", schema.to_string());
         let Ok(project) = project(&folder.path("a.json"), Settings::default()) else { continue };
-        let Ok(module) = project.names().map(|names| emit(&project.model, &names)) else { continue };
-        let source = module.to_source();
+        let Ok(source) = project.names().map(|names| emit(&project.model, &names).to_source()) else { continue };
         assert!(
             syn::parse_file(&source).is_ok() && source.contains("impl event_contracts::Contract"),
             "{schema}\n{source}"

@@ -5,14 +5,24 @@ use std::collections::BTreeMap;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::Module;
-use super::literals::text_literal;
+use super::strings::{bytes_literal, json_literal};
 use crate::model::{Pattern, Residual};
+
+/// The items of one module.
+pub struct Contents {
+    pub items: TokenStream,
+    /// The compiled patterns, which nobody reads. They get a file of their own where modules do.
+    pub automata: TokenStream,
+    /// Whether its types have rules that are left to the jsonschema crate.
+    #[cfg_attr(not(feature = "builder"), expect(dead_code))]
+    pub has_residuals: bool,
+}
 
 #[derive(Default)]
 pub struct Appendix {
     impls: TokenStream,
     statics: TokenStream,
+    automata: TokenStream,
     patterns: BTreeMap<String, Ident>,
     schemas: BTreeMap<String, Ident>,
 }
@@ -22,9 +32,9 @@ impl Appendix {
         self.impls.extend(item);
     }
 
-    pub fn append_to(self, module: &mut Module) {
-        module.items.extend([self.impls, self.statics]);
-        module.has_residuals = !self.schemas.is_empty();
+    pub fn after(self, mut items: TokenStream) -> Contents {
+        items.extend([self.impls, self.statics]);
+        Contents { items, automata: self.automata, has_residuals: !self.schemas.is_empty() }
     }
 
     pub fn pattern(&mut self, pattern: &Pattern) -> Ident {
@@ -33,14 +43,14 @@ impl Appendix {
             let (source, translated) = (&pattern.source, &pattern.translated);
             let value = match &pattern.automaton {
                 Some(automaton) => {
-                    let [row_of, rows] = [&automaton.row_of, &automaton.rows].map(|bytes| Literal::byte_string(bytes));
+                    let [row_of, rows] = [&automaton.row_of, &automaton.rows].map(|bytes| bytes_literal(bytes));
                     let width = Literal::usize_unsuffixed(automaton.width);
                     quote!(with_automaton(#source, #translated, #row_of, #width, #rows))
                 }
                 None => quote!(new(#source, #translated)),
             };
             let ty = quote!(event_contracts::generated::Pattern);
-            self.statics.extend(quote!(static #name: #ty = #ty::#value;));
+            self.automata.extend(quote!(static #name: #ty = #ty::#value;));
             name
         };
         self.patterns.entry(pattern.source.clone()).or_insert_with(define).clone()
@@ -53,8 +63,8 @@ impl Appendix {
         }
         let name = format_ident!("SCHEMA_{}", self.schemas.len() + 1);
         let define = || {
-            let (ty, json) = (quote!(event_contracts::generated::Schema), text_literal(&residual.json));
-            let as_written = residual.strict_json.as_deref().map(text_literal);
+            let (ty, json) = (quote!(event_contracts::generated::Schema), json_literal(&residual.json));
+            let as_written = residual.strict_json.as_deref().map(json_literal);
             let as_written =
                 as_written.map(|json| quote!(.or_as_written({ static STRICT: #ty = #ty::new(#json); &STRICT })));
             self.statics.extend(quote!(static #name: #ty = #ty::new(#json) #as_written;));

@@ -3,8 +3,8 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use super::literals::text_literal;
 use super::rules::expression;
+use super::strings::json_literal;
 use super::{Scope, ident};
 use crate::model::schema::Strictness;
 use crate::model::{Codec, Contract, DefId};
@@ -19,7 +19,7 @@ impl Scope<'_> {
         let facts = Facts::of(contract);
         let facts = facts.list().into_iter().map(|fact| expression(&fact));
         let schema = payload.schema.map(|schema| self.model.schemas.bundle(schema, Strictness::Documented).to_json());
-        let schema = text_literal(schema.as_deref().unwrap_or("true"));
+        let schema = json_literal(schema.as_deref().unwrap_or("true"));
         let headers = headers.map(|headers| self.typed_headers(headers.root));
         let schemars = self.model.options.schemars.then(|| quote!(event_contracts::generated::schemars!(#name);));
         let binary = (contract.encoding.codec != Codec::Json).then(|| quote!(event_contracts::generated::binary!();));
@@ -51,10 +51,13 @@ impl Scope<'_> {
 
     /// Puts a contract's type beside its module.
     pub(super) fn reexport(&self, contract: &Contract) -> TokenStream {
-        let (module, name) = (self.module.last().map(|module| ident(module)), self.name(contract.payload.root));
+        let module = self.names.types[&contract.payload.root].module.last().map(|module| ident(module));
+        let name = self.name(contract.payload.root);
         let init = self.init(contract.payload.root).into_iter();
         // Inside a domain's module, that module is quiet already.
-        let quiet = (self.module.len() == 1)
+        let quiet = self
+            .module
+            .is_empty()
             .then(|| quote!(#[allow(deprecated, unreachable_pub, unused_imports)] #[rustfmt::skip]));
         quote!(#quiet #[doc(inline)] pub use self::#module::{#name #(, #init)*};)
     }

@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::Code;
 use super::format::format;
-use super::module::{Module, quiet};
+use super::module::Module;
 
 /// The file of a module that has others in it.
 pub const MODULE_FILE: &str = "mod.rs";
@@ -16,10 +17,18 @@ pub const MODULE_FILE: &str = "mod.rs";
 /// Well below any file system's limit.
 const LONGEST_NAME: usize = 100;
 
-impl Module {
-    /// The text of each file by its path, with `/` between folders. The top is in [`MODULE_FILE`].
+#[derive(Default)]
+pub struct SourceFiles {
+    /// The text of each file by its path, with `/` between folders.
+    pub texts: BTreeMap<String, String>,
+    /// The modules at the top that need the runtime's `full-validation`.
+    pub validating: Vec<String>,
+}
+
+impl Code<'_> {
+    /// The text of each file by its path. The top is in [`MODULE_FILE`].
     pub fn to_files(&self) -> BTreeMap<String, String> {
-        self.to_files_under(MODULE_FILE, TokenStream::new(), |_| TokenStream::new())
+        self.to_files_under(MODULE_FILE, TokenStream::new(), &|_| TokenStream::new()).texts
     }
 
     /// The same with the top in `file`, after `preamble`. `attributes` gives those of each module there.
@@ -27,37 +36,43 @@ impl Module {
         &self,
         file: &str,
         preamble: TokenStream,
-        attributes: impl Fn(&str) -> TokenStream,
-    ) -> BTreeMap<String, String> {
-        let mut files = BTreeMap::new();
-        let top = self.add_children("", &mut files, &|name| [attributes(name), quiet()].into_iter().collect());
-        files.insert(file.to_owned(), format(quote!(#preamble #top)));
+        attributes: &dyn Fn(&str) -> TokenStream,
+    ) -> SourceFiles {
+        let mut files = SourceFiles::default();
+        self.add_module(&self.top, file, preamble, attributes, &mut files);
         files
     }
 
-    /// Gives this module's own items, with a declaration for each child.
-    fn add_children(
+    fn add_module(
         &self,
-        folder: &str,
-        files: &mut BTreeMap<String, String>,
+        module: &Module<'_>,
+        file: &str,
+        mut items: TokenStream,
         attributes: &dyn Fn(&str) -> TokenStream,
-    ) -> TokenStream {
-        let mut items = TokenStream::new();
-        for (at, (name, child)) in self.children.iter().enumerate() {
+        files: &mut SourceFiles,
+    ) {
+        let (folder, own_name) = file.split_at(file.rfind('/').map_or(0, |slash| slash + 1));
+        for (at, (&name, child)) in module.children.iter().enumerate() {
             let stem = match name.get(..LONGEST_NAME) {
                 Some(start) => format!("{start}-{at}"),
                 None if is_reserved(name) => format!("{name}-module"),
-                None => name.clone(),
+                None => name.to_owned(),
             };
             let file = if child.children.is_empty() { format!("{stem}.rs") } else { format!("{stem}/{MODULE_FILE}") };
-            let (own, path) = (attributes(name), (stem != *name).then(|| quote!(#[path = #file])));
-            let head = child.head(name, &quote!(#path #own));
+            let (own, path) = (attributes(name), (stem != name).then(|| quote!(#[path = #file])));
+            let head = child.head(&quote!(#path #own));
             items.extend(quote!(#head;));
-            let contents = child.add_children(&format!("{folder}{stem}/"), files, &|_| TokenStream::new());
-            files.insert(format!("{folder}{file}"), format(contents));
+            self.add_module(child, &format!("{folder}{file}"), TokenStream::new(), &|_| TokenStream::new(), files);
         }
-        items.extend(self.items.clone());
-        items
+        let contents = self.context.contents(module);
+        items.extend(contents.items);
+        if !contents.automata.is_empty() {
+            let name = format!("{}.patterns.rs", own_name.trim_end_matches(".rs"));
+            items.extend(quote!(include!(#name);));
+            files.texts.insert(format!("{folder}{name}"), format(contents.automata));
+        }
+        files.validating.extend(module.path.first().filter(|_| contents.has_residuals).cloned());
+        files.texts.insert(file.to_owned(), format(items));
     }
 }
 

@@ -8,7 +8,7 @@ use regex_lite::Regex;
 use serde_json::Value;
 
 use super::types::constant_text;
-use super::{Scope, docs, ident};
+use super::{Scope, ident};
 use crate::model::{Body, DefId, Field, Format, Kind, Presence, Rule, Struct, Type};
 use crate::rust::names::{EXTRA_FIELDS, UNKNOWN_FIELDS, protobuf_enum};
 
@@ -25,14 +25,6 @@ static MOMENT: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(&format!(r"^(?:\d{{4}}-(?:{days})|{leap_day})(?:T{clock}:[0-5]\d(?:\.\d{{1,9}})?(?:Z|[+-]{clock}))?$"))
         .ok()
 });
-
-/// A string literal, raw where that spares escaping JSON's quotes.
-pub fn text_literal(text: &str) -> Literal {
-    let is_plain = text.contains('"')
-        && !text.contains("\"##")
-        && (text.is_ascii() && !text.contains('\r') || !text.contains(docs::is_invisible));
-    is_plain.then(|| format!("r##\"{text}\"##").parse().ok()).flatten().unwrap_or_else(|| Literal::string(text))
-}
 
 impl Scope<'_> {
     /// The value that a builder gives a field, or `None` where the caller must give one.

@@ -18,6 +18,7 @@ mod literals;
 mod module;
 mod rules;
 mod signatures;
+mod strings;
 mod structs;
 mod types;
 mod wrappers;
@@ -26,16 +27,17 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 #[cfg(feature = "builder")]
-pub use files::MODULE_FILE;
+pub use files::{MODULE_FILE, SourceFiles};
 #[cfg(feature = "builder")]
 pub use format::BANNER;
-pub use module::Module;
+
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 pub use signatures::Signatures;
 
-use self::appendix::Appendix;
+use self::appendix::{Appendix, Contents};
 use self::boxes::Boxes;
+use self::module::{Item, Module};
 use crate::model::{Body, Contract, DefId, Layout, Model};
 use crate::rust::names::Names;
 use crate::tables::Tables;
@@ -84,35 +86,51 @@ impl<'a> Context<'a> {
             (self, Default::default());
         Scope { model, names, boxes, derives, tables, contracts, module, appendix, structs_spelt }
     }
+
+    /// What a module holds beside its children.
+    fn contents(&self, module: &Module<'_>) -> Contents {
+        let (mut scope, mut items) = (self.scope(module.path), TokenStream::new());
+        for item in &module.items {
+            match *item {
+                Item::Definition(id) => {
+                    items.extend(scope.definition(id));
+                    let selected = self.contracts.get(&id).filter(|own| self.model.contract(&own.routing.id).is_some());
+                    selected.into_iter().for_each(|contract| scope.implement_contract(contract));
+                }
+                Item::Reexport(contract) => items.extend(scope.reexport(contract)),
+                Item::Channel(channel) => items.extend(scope.channel(channel)),
+                Item::Event => items.extend(scope.event()),
+            }
+        }
+        scope.appendix.after(items)
+    }
 }
 
-pub fn emit(model: &Model, names: &Names) -> Module {
-    let context = Context::new(model, names);
-    let (mut top, mut scopes) = (Module::default(), HashMap::new());
+/// The generated code. A module's tokens are made when it is written, so that few are in memory at once.
+pub struct Code<'a> {
+    context: Context<'a>,
+    top: Module<'a>,
+}
+
+pub fn emit<'a>(model: &'a Model, names: &'a Names) -> Code<'a> {
+    let (context, mut top) = (Context::new(model, names), Module::default());
     for &id in &names.order {
         let path = &names.types[&id].module[..];
-        let (scope, module) = (scopes.entry(path).or_insert_with(|| context.scope(path)), top.at(path));
-        module.items.extend(scope.definition(id));
+        top.at(path).items.push(Item::Definition(id));
         if let Some(contract) = context.contracts.get(&id) {
-            if model.contract(&contract.routing.id).is_some() {
-                scope.implement_contract(contract);
-            }
-            module.docs = format!("The types of {}.", docs::code(&contract.routing.id));
-            top.at(&path[..path.len() - 1]).items.extend(scope.reexport(contract));
+            top.at(path).docs = format!("The types of {}.", docs::code(&contract.routing.id));
+            top.at(&path[..path.len() - 1]).items.push(Item::Reexport(contract));
         }
     }
     for (channel, path) in model.channels.iter().zip(&names.channels) {
-        top.at(path).items.extend(scopes.entry(path).or_insert_with(|| context.scope(path)).channel(channel));
+        top.at(path).items.push(Item::Channel(channel));
         top.at(path).docs = channels::description(channel);
     }
-    for (path, scope) in scopes {
-        scope.appendix.append_to(top.at(path));
-    }
     if model.options.layout == Layout::Tree {
-        top.items.extend(context.scope(&[]).event());
+        top.items.push(Item::Event);
     }
     top.describe_children(None);
-    top
+    Code { context, top }
 }
 
 /// The identifier for a name from [`Names`].

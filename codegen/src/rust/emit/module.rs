@@ -1,26 +1,35 @@
-//! The tree of generated modules, as tokens or as text.
+//! The tree of generated modules, and that tree as tokens.
 
 use std::collections::BTreeMap;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{docs, ident};
+use super::{Code, docs, ident};
+use crate::model::{Channel, Contract, DefId};
 use crate::rust::names::{CHANNELS, SHARED};
 
 #[derive(Default)]
-pub struct Module {
+pub struct Module<'a> {
+    pub path: &'a [String],
     /// Markdown.
     pub docs: String,
-    pub items: TokenStream,
-    pub children: BTreeMap<String, Module>,
-    /// Whether its own types have rules that are left to the jsonschema crate.
-    pub(super) has_residuals: bool,
+    pub items: Vec<Item<'a>>,
+    pub children: BTreeMap<&'a str, Module<'a>>,
 }
 
-impl Module {
-    pub(super) fn at(&mut self, path: &[String]) -> &mut Self {
-        path.iter().fold(self, |module, name| module.children.entry(name.clone()).or_default())
+pub enum Item<'a> {
+    Definition(DefId),
+    Reexport(&'a Contract),
+    Channel(&'a Channel),
+    Event,
+}
+
+impl<'a> Module<'a> {
+    pub(super) fn at(&mut self, path: &'a [String]) -> &mut Self {
+        path.iter().enumerate().fold(self, |module, (at, name)| {
+            module.children.entry(name).or_insert_with(|| Self { path: &path[..=at], ..Self::default() })
+        })
     }
 
     /// Gives docs to the modules that only hold others or shared types.
@@ -40,34 +49,29 @@ impl Module {
         }
     }
 
-    /// Whether anything in it needs the runtime's feature of that name.
-    pub fn needs_full_validation(&self) -> bool {
-        self.has_residuals || self.children.values().any(Self::needs_full_validation)
-    }
-
-    /// The items of this module, and its modules inline.
-    pub fn contents(&self) -> TokenStream {
-        self.with_children(&TokenStream::new())
-    }
-
-    fn with_children(&self, attributes: &TokenStream) -> TokenStream {
-        let items = &self.items;
-        let children = self.children.iter().map(|(name, child)| {
-            let (head, contents) = (child.head(name, attributes), child.contents());
-            quote!(#head { #contents })
-        });
-        quote!(#items #(#children)*)
-    }
-
     /// `pub mod name` under its docs.
-    pub fn head(&self, name: &str, attributes: &TokenStream) -> TokenStream {
-        let (docs, name) = (docs::markdown(&self.docs), ident(name));
-        quote!(#docs #attributes pub mod #name)
+    pub fn head(&self, attributes: &TokenStream) -> TokenStream {
+        let (docs, name) = (docs::markdown(&self.docs), self.path.last().map(|name| ident(name)));
+        let quiet = (self.path.len() == 1).then(quiet);
+        quote!(#docs #attributes #quiet pub mod #name)
     }
+}
 
+impl Code<'_> {
     /// Everything, for the macro.
     pub fn to_tokens(&self) -> TokenStream {
-        self.with_children(&quiet())
+        self.tokens_of(&self.top)
+    }
+
+    fn tokens_of(&self, module: &Module<'_>) -> TokenStream {
+        let contents = self.context.contents(module);
+        let mut tokens = contents.items;
+        tokens.extend(contents.automata);
+        for child in module.children.values() {
+            let (head, contents) = (child.head(&TokenStream::new()), self.tokens_of(child));
+            tokens.extend(quote!(#head { #contents }));
+        }
+        tokens
     }
 }
 

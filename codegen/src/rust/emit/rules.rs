@@ -12,7 +12,7 @@ use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::quote;
 use serde_json::Value;
 
-use super::literals::text_literal;
+use super::strings::text_literal;
 use super::{Scope, ident};
 use crate::model::{Owned, Pattern, Presence, Residual, Rule, Type};
 use crate::tables::{Row, Rules};

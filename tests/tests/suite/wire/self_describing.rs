@@ -92,7 +92,6 @@ fn a_type_of_ones_own_is_dual_published_under_hybrid() {
     assert!(keys[0].is_some() && keys[0] == keys[1]);
 }
 
-
 #[test]
 fn inline_constants_select_the_contract() {
     let login = |version| json!({"actors": [], "meta": {"version": version, "type": "audit/login"}});
