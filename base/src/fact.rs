@@ -20,5 +20,6 @@ pub enum Fact<'a> {
     NoPayload,
     /// Sets `codec`.
     Avro,
-    Protobuf,
+    /// With the message's full name, and its position in its file.
+    Protobuf(&'a str, u32),
 }

@@ -260,7 +260,6 @@ impl<'a> Facts<'a> {
             // JSON must not be labelled as anything else, nor anything else as JSON.
             text_of(&encoding.content_type).filter(|_| encoding.is_json() == is_json).map(Fact::ContentType),
             (encoding.codec == Codec::Avro).then_some(Fact::Avro),
-            (encoding.codec == Codec::Protobuf).then_some(Fact::Protobuf),
             payload.schema.is_none().then_some(Fact::NoPayload),
         ];
         // The runtime finds these fields in JSON text.

@@ -1,11 +1,14 @@
 //! What the wire and a binary codec, such as Avro or Protobuf, hand each other.
 
+use std::any::Any;
 use std::cell::Cell;
+use std::sync::Arc;
 
 use crate::Error;
 
 /// The root type of a contract whose payload is not JSON.
 pub trait Binary {
+    /// An error with the rule `WriterSchema` makes the record `Received::Other`.
     fn read(body: &Body<'_>) -> Result<Self, Error>
     where
         Self: Sized;
@@ -17,18 +20,24 @@ pub trait Binary {
     fn key(&self) -> Option<String>;
 }
 
+pub(crate) type Writer = Arc<dyn Any + Send + Sync>;
+
 /// A received payload.
 pub struct Body<'a> {
     /// What follows the registry's frame, if there is one.
     pub bytes: &'a [u8],
     pub content_type: Option<&'a str>,
+    /// The version that the message states.
+    pub version: Option<&'a str>,
+    /// What the frame's id stands for, which the wire gives out as a `Schema`.
+    pub(crate) writer: Option<Writer>,
     /// Whether fields were dropped, once the codec has noted a loss.
     loss: Cell<Option<bool>>,
 }
 
 impl<'a> Body<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, content_type: None, loss: Cell::new(None) }
+        Self { bytes, content_type: None, version: None, writer: None, loss: Cell::new(None) }
     }
 
     /// Says that writing the value would not give these bytes back, so that the wire keeps them for a relay.

@@ -66,6 +66,8 @@ named_enum! {
         Hybrid = "hybrid",
         /// The payload is in another format, or the convention cannot carry its format.
         Codec = "codec",
+        /// The schema that it was written with is not known.
+        WriterSchema = "writerSchema",
         /// It is a batch of CloudEvents.
         Batch = "batch",
         /// CloudEvents forbids this attribute.

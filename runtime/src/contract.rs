@@ -100,6 +100,8 @@ pub struct ContractInfo {
     pub correlation_header: Option<&'static str>,
     /// The format of its payload on the wire.
     pub codec: Codec,
+    /// A Protobuf message's full name, and its position in its file.
+    pub(crate) message: (&'static str, u32),
     /// The content type that an AsyncAPI message or its document declares.
     pub content_type: Option<&'static str>,
     /// The name of the [`Framing`](crate::wire::Framing) that its Kafka binding states.
@@ -153,6 +155,7 @@ impl ContractInfo {
             metadata_fields: &[],
             correlation_header: None,
             codec: Codec::Json,
+            message: ("", 0),
             content_type: None,
             framing: None,
             subject_strategy: None,
@@ -179,7 +182,7 @@ impl ContractInfo {
                 Fact::SubjectStrategy(name) => self.subject_strategy = Some(name),
                 Fact::NoPayload => self.has_payload = false,
                 Fact::Avro => self.codec = Codec::Avro,
-                Fact::Protobuf => self.codec = Codec::Protobuf,
+                Fact::Protobuf(name, index) => (self.codec, self.message) = (Codec::Protobuf, (name, index)),
             }
             facts = rest;
         }

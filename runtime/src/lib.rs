@@ -10,6 +10,7 @@
 //! |---|---|
 //! | `macros` (default) | `contracts!` |
 //! | `full-validation` | Checks for `if`, `not`, `contains` and the like, through the jsonschema crate |
+//! | `protobuf` | Contracts in Protobuf, with prost's types |
 //! | `jiff`, `chrono`, `time` | Conversions between `Timestamp` and `Date` and that crate's types |
 //! | `schemars` | What the `schemars` setting needs |
 //! | `utoipa`, `ts-rs` | What their derives need on generated types |
@@ -32,6 +33,9 @@ mod error;
 pub mod generated;
 mod named;
 mod pointer;
+#[cfg(feature = "protobuf")]
+#[allow(missing_docs, reason = "partly public only for generated code")]
+mod protobuf;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod read;
 #[allow(missing_docs, reason = "public only for generated code")]
@@ -62,6 +66,8 @@ pub use values::{
     Constant, Currency, Date, Money, MoneyError, Spelling, Timestamp, UnknownFields, UnknownVariant, Unlisted,
 };
 pub use version::Version;
+#[cfg(feature = "protobuf")]
+pub use {prost, prost_types, protobuf::Protobuf};
 
 /// A JSON object whose keys are data.
 pub type Map<T> = std::collections::BTreeMap<String, T>;

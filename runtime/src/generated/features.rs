@@ -49,3 +49,12 @@ macro_rules! __needs_full_validation {
         ));
     };
 }
+
+#[cfg(not(feature = "protobuf"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __protobuf {
+    ($($any:tt)*) => {
+        ::core::compile_error!("a contract in Protobuf needs the feature `protobuf` of event-contracts");
+    };
+}

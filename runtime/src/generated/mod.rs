@@ -10,6 +10,8 @@ mod features;
 mod fragments;
 #[cfg(feature = "schemars")]
 mod json_schema;
+#[cfg(feature = "protobuf")]
+mod prost_impls;
 mod protobuf_enum;
 mod serde_impls;
 mod snake_money;
@@ -39,9 +41,15 @@ pub use crate::{
 };
 pub use crate::{
     __channel as channel, __event as event, __init as init, __json_schema as schemars,
-    __needs_full_validation as needs_full_validation, __newtype as newtype, __object as object,
+    __needs_full_validation as needs_full_validation, __newtype as newtype, __object as object, __protobuf as protobuf,
     __protobuf_enum as protobuf_enum, __tuple as tuple, __union as union, __values as values, __variants as variants,
 };
+
+/// What the impls for prost's types call.
+#[cfg(feature = "protobuf")]
+pub mod protobuf_codec {
+    pub use crate::protobuf::{Field, Table, field, from_base64, read, to_base64, write};
+}
 
 /// Reads one JSON document into a sink.
 pub fn read_into(json: &[u8], sink: &mut dyn Sink) -> Result<(), crate::Error> {

@@ -73,6 +73,8 @@ impl Wire {
         let selection = reader.read_metadata(self.convention, self.event, &mut read);
         let selection = selection.map_err(|error| reader.explain(error))?;
         reader.note_schema_id();
+        #[cfg(feature = "binary")]
+        let selection = reader.check_frame(selection);
         let known = if let Selection::Known(at) = selection { Some((at, contracts.infos[at])) } else { None };
         if self.skips(&reader.wrapper.metadata, known.map(|(_, info)| info)) {
             return Ok(Received::Skipped);
@@ -85,8 +87,15 @@ impl Wire {
             };
             return Ok(Received::Other(Other::new(record.clone(), reader.wrapper.metadata, reason)));
         };
-        reader.read_payload(at, info, read).map_err(|error| reader.explain(error).in_contract(info.id))?;
-        Ok(Received::Known(Message { metadata: reader.wrapper.metadata, payload: info }))
+        match reader.read_payload(at, info, read) {
+            Ok(()) => Ok(Received::Known(Message { metadata: reader.wrapper.metadata, payload: info })),
+            #[cfg(feature = "binary")]
+            Err(error) if error.rule() == BrokenRule::WriterSchema => {
+                Ok(Received::Other(Other::new(record.clone(), reader.wrapper.metadata, OtherReason::UnknownSchemaId)))
+            }
+            Err(error) if info.is_binary() => Err(error.in_contract(info.id)),
+            Err(error) => Err(reader.explain(error).in_contract(info.id)),
+        }
     }
 
     fn skips(&self, metadata: &Metadata, own: Option<&ContractInfo>) -> bool {

@@ -46,9 +46,9 @@ impl Wire {
         copy.set(Attribute::DedupeKey, metadata.get(Attribute::DedupeKey).unwrap_or(id));
         copy.set(Attribute::CorrelationId, metadata.correlation_id().unwrap_or(id));
         copy.set(Attribute::AggregateId, key.as_deref().unwrap_or_default());
-        let first = self.write(&copy, &new, old_info.id)?;
+        let first = self.write_checked(&copy, payloads[0], &new, old_info.id)?;
         copy.set(Attribute::Id, &sibling_id(id, old_info.version.major));
-        Ok([first, self.write(&copy, &old, new_info.id)?])
+        Ok([first, self.write_checked(&copy, payloads[1], &old, new_info.id)?])
     }
 
     /// The JSON of both copies. Under a convention that trusts the payload, they state the same id.

@@ -40,14 +40,26 @@ impl Wire {
         if loses_fields {
             return Err(relay::lost_fields(payload.info()));
         }
-        #[cfg(feature = "binary")]
-        if payload.info().is_binary() {
-            let key = payload.as_binary();
-            return self.write(metadata, &super::bytes::Bytes { written, key }, no_sibling);
-        }
         self.check_if_strict(payload, &written)?;
         join_conversation(&mut written, payload, metadata);
-        self.write(&self.as_stated(metadata, &written), &written, no_sibling)
+        self.write_checked(&self.as_stated(metadata, &written), payload, &written, no_sibling)
+    }
+
+    /// Writes a record of what [`Self::write_payload`] gave for `payload`.
+    #[cfg_attr(not(feature = "binary"), allow(unused_variables, reason = "JSON has its partition key in its text"))]
+    pub(super) fn write_checked(
+        &self,
+        metadata: &Metadata,
+        payload: &dyn Encode,
+        written: &Written,
+        sibling: &str,
+    ) -> Result<Record, Error> {
+        #[cfg(feature = "binary")]
+        if written.0.is_binary() {
+            let bytes = super::bytes::Bytes { written, key: payload.as_binary() };
+            return self.write(self.as_rewritten(metadata, written).as_ref().unwrap_or(metadata), &bytes, sibling);
+        }
+        self.write(metadata, written, sibling)
     }
 
     pub(super) fn write_payload(&self, metadata: &Metadata, payload: &dyn Encode) -> Result<relay::Relayed, Error> {
@@ -111,7 +123,17 @@ impl Wire {
             record.headers.insert(name, id);
         }
         relay::restore(&mut record, metadata, info);
-        self.framer.write(&mut record, metadata, info, &[])?;
+        match self.convention {
+            #[cfg(feature = "binary")]
+            Convention::CloudEvents(None) if info.is_binary() && self.framer.framing(info) != super::Framing::None => {
+                let expected =
+                    "`cloudevents_binary` or `headers`, since a structured CloudEvent has no place for a frame";
+                return Err(Error::new(BrokenRule::Codec, expected).in_contract(info.id));
+            }
+            #[cfg(feature = "binary")]
+            _ if info.is_binary() => self.frame_bytes(&mut record, metadata, info)?,
+            _ => self.framer.write(&mut record, metadata, info, &[])?,
+        }
         Ok(self.addressed(record, info, wire_type))
     }
 

@@ -9,9 +9,11 @@ use super::reader::{Location, RecordReader};
 use super::shape::{DATA, DATA_BASE64, Shape};
 use crate::binary::Body;
 use crate::read::{self, Input};
-use crate::wire::dispatch::ReadPayload;
-use crate::wire::values::{Attribute, ReceivedBody};
-use crate::{BrokenRule, ContractInfo, Error};
+use crate::wire::dispatch::{ReadPayload, Selection, Unknown};
+#[cfg(feature = "protobuf")]
+use crate::wire::framing::protobuf;
+use crate::wire::values::{Attribute, Framing, ReceivedBody, ReceivedFrame, Record};
+use crate::{BrokenRule, Codec, ContractInfo, Error};
 
 /// The error for a convention that has no place for bytes.
 #[cold]
@@ -24,36 +26,77 @@ pub fn needs_bytes(info: &ContractInfo) -> Error {
 }
 
 impl<'a> RecordReader<'a> {
+    /// What the frame says against a selected binary contract. A broken frame is left for the read to report.
+    pub fn check_frame(&mut self, selection: Selection) -> Selection {
+        let info = match selection {
+            Selection::Known(at) if self.contracts.infos[at].is_binary() => self.contracts.infos[at],
+            _ => return selection,
+        };
+        // The prefix was stepped over as if before JSON, but bare Avro may start like one.
+        let frame = self.framer.binary(info, self.record).ok().flatten();
+        self.wrapper.metadata.origin.schema_id = None;
+        let Some(frame) = frame else { return selection };
+        self.framer.note(frame.id, &mut self.wrapper.metadata);
+        #[cfg(feature = "protobuf")]
+        if info.codec == Codec::Protobuf
+            && self.location == Location::Payload
+            && self.wrapper.metadata.message_type().is_none()
+        {
+            return protobuf::confirm(selection, self.framer, frame, self.contracts, self.record.destination());
+        }
+        if info.codec == Codec::Avro && self.framer.schema(frame.id).is_none() {
+            return Selection::Unknown(Unknown::SchemaId);
+        }
+        selection
+    }
+
     pub(super) fn read_bytes(&mut self, at: usize, info: &ContractInfo, read: ReadPayload<'_>) -> Result<(), Error> {
-        let bytes = self.bytes(info)?;
-        let mut body = Body::new(&bytes);
-        body.content_type = self.wrapper.metadata.get(Attribute::ContentType);
+        let record = self.carrier(info)?;
+        let frame = self.framer.binary(info, &record)?;
+        let (after_id, bytes): (&[u8], _) = match frame {
+            #[cfg(feature = "protobuf")]
+            Some(frame) if info.codec == Codec::Protobuf => protobuf::split(frame)?,
+            Some(frame) => (&[], frame.body),
+            None => (&[], record.body.as_deref().unwrap_or_default()),
+        };
+        let (metadata, mut body) = (&self.wrapper.metadata, Body::new(bytes));
+        (body.content_type, body.version) = (metadata.get(Attribute::ContentType), metadata.get(Attribute::Version));
+        if let Some(frame) = frame.filter(|_| info.codec == Codec::Avro) {
+            let unknown = || Error::new(BrokenRule::WriterSchema, "a schema id that the wire's table has");
+            body.writer = Some(self.framer.schema(frame.id).ok_or_else(unknown)?);
+            // A relay must know whether the header is still true of what it writes.
+            if matches!(frame.framing, Framing::ConfluentHeader | Framing::ApicurioHeader) {
+                body.note_loss(false);
+            }
+        }
         // A codec could take JSON for bytes of its own. The label alone may be a client's default.
-        if body.content_type.is_some_and(is_json) && read::from_json::<read::Rounded>(&bytes).is_ok() {
+        if body.content_type.is_some_and(is_json) && read::from_json::<read::Rounded>(bytes).is_ok() {
             return Err(not_json(info));
         }
         Input::of_body(&body, |input| read(at, input))?;
         if body.has_loss() {
-            let has_dropped_fields = body.has_dropped_fields();
+            let (framing, has_dropped_fields) =
+                (frame.map_or(Framing::None, |own| own.framing), body.has_dropped_fields());
+            let frame = ReceivedFrame { framing, after_id: after_id.to_vec(), writer: body.writer };
             let received =
-                ReceivedBody { json: bytes.into_owned(), payload: "", is_envelope: false, has_dropped_fields };
+                ReceivedBody { json: bytes.to_vec(), payload: "", is_envelope: false, has_dropped_fields, frame };
             self.wrapper.metadata.origin.body = Some(Box::new(received));
         }
         Ok(())
     }
 
-    fn bytes(&self, info: &ContractInfo) -> Result<Cow<'a, [u8]>, Error> {
-        match (self.location, self.wrapper.has_data, &self.wrapper.data_base64) {
-            (Location::Wrapped(Shape::Envelope) | Location::MassTransitEnvelope, ..) => Err(needs_bytes(info)),
-            (Location::Wrapped(_), true, _) => Err(not_json(info).under(DATA)),
-            (Location::Wrapped(_), false, Some(encoded)) => {
-                let bytes = base64::prelude::BASE64_STANDARD.decode(encoded);
-                bytes.map(Cow::from).map_err(|_| Error::new(BrokenRule::Format, "base64").under(DATA_BASE64))
-            }
+    /// The record whose body is the payload: this one, or else one of a structured CloudEvent's data.
+    fn carrier(&self, info: &ContractInfo) -> Result<Cow<'a, Record>, Error> {
+        let data = match (self.location, self.wrapper.has_data, &self.wrapper.data_base64) {
+            (Location::Wrapped(Shape::Envelope) | Location::MassTransitEnvelope, ..) => return Err(needs_bytes(info)),
+            (Location::Wrapped(_), true, _) => return Err(not_json(info).under(DATA)),
             // SDKs leave out data of no length, which is a Protobuf message whose fields all have their defaults.
-            (Location::Wrapped(_), false, None) => Ok(Cow::default()),
-            _ => Ok(self.record.body.as_deref().unwrap_or_default().into()),
-        }
+            (Location::Wrapped(_), false, encoded) => encoded.as_deref().unwrap_or_default(),
+            _ => return Ok(Cow::Borrowed(self.record)),
+        };
+        let bytes = base64::prelude::BASE64_STANDARD.decode(data);
+        let bytes = bytes.map_err(|_| Error::new(BrokenRule::Format, "base64").under(DATA_BASE64))?;
+        Ok(Cow::Owned(Record { headers: self.record.headers.clone(), ..Record::new(bytes) }))
     }
 }
 

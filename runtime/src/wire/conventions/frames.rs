@@ -35,6 +35,23 @@ impl RecordReader<'_> {
         };
         let Some(schema) = self.framer.schema(id) else { return Ok(Some(Selection::Unknown(Unknown::SchemaId))) };
         let selection = schema.select(self.contracts, self.record.destination());
+        #[cfg(feature = "protobuf")]
+        let selection = {
+            let body = self.record.body.as_deref().unwrap_or_default();
+            let in_headers = Frame::in_headers(&self.record.headers, body).and_then(Result::ok);
+            let frame = in_headers.map_or_else(|| Frame::in_prefix(body, self.framer.stated), Ok);
+            let (contracts, destination) = (self.contracts, self.record.destination());
+            match frame {
+                Ok(frame) => crate::wire::framing::protobuf::select(
+                    selection,
+                    self.framer,
+                    (frame, &schema),
+                    contracts,
+                    destination,
+                )?,
+                Err(_) => selection,
+            }
+        };
         let metadata = &mut self.wrapper.metadata;
         if let Some(version) = schema.version().filter(|_| metadata.get(Attribute::Version).is_none()) {
             metadata.set(Attribute::Version, &version.to_string());

@@ -52,6 +52,8 @@ impl RecordReader<'_> {
                     Location::Wrapped(Shape::Envelope) | Location::MassTransitEnvelope
                 ),
                 has_dropped_fields: loss == Loss::Fields,
+                #[cfg(feature = "binary")]
+                frame: crate::wire::values::ReceivedFrame::NONE,
             }));
         }
         if self.location == Location::Headers && metadata.id().is_none() {

@@ -35,6 +35,8 @@ impl Framer {
         let body = record.body.as_deref().unwrap_or_default();
         let framing = self.stated.or(info.framing.and_then(Framing::named));
         let is_expected = framing.map_or(self.ids.is_some(), |framing| framing != Framing::None);
+        // No Protobuf message starts like a prefix.
+        let is_expected = is_expected || info.codec == crate::Codec::Protobuf;
         let in_prefix = || (is_expected && Frame::may_start(body)).then(|| Frame::in_prefix(body, framing));
         Frame::in_headers(&record.headers, body).or_else(in_prefix).transpose()
     }
@@ -95,14 +97,19 @@ impl Framer {
 
     /// The id that a relayed message came with, if it may hold what only a later minor version allows.
     fn later_id(&self, metadata: &Metadata, info: &ContractInfo) -> Option<SchemaId> {
-        let ((id, table), ids) = metadata.origin.schema_id.zip(self.ids.as_ref())?;
+        let (id, ids) = self.received_id(metadata).zip(self.ids.as_ref()).filter(|_| !info.is_binary())?;
         let is_later = |version: crate::Version| version > info.version;
         let may_be_later = match ids.get(id) {
             Some(schema) => schema.version().is_none_or(is_later),
             None => metadata.get(Attribute::Version).is_none() || metadata.version().is_some_and(is_later),
         };
-        // An id means nothing in another registry.
-        (table == ids.address() && metadata.origin.is_of_contract(info) && may_be_later).then_some(id)
+        (metadata.origin.is_of_contract(info) && may_be_later).then_some(id)
+    }
+
+    /// The id that a message came with, unless that was under another table. It means nothing in another registry.
+    pub fn received_id(&self, metadata: &Metadata) -> Option<SchemaId> {
+        let ((id, table), ids) = metadata.origin.schema_id.zip(self.ids.as_ref())?;
+        (table == ids.address()).then_some(id)
     }
 }
 

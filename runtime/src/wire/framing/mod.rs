@@ -2,10 +2,14 @@
 
 mod frame;
 mod framer;
+#[cfg(feature = "protobuf")]
+pub mod protobuf;
 mod schema;
 mod table;
 
 pub use frame::Frame;
+#[cfg(feature = "binary")]
+pub use frame::remove_headers;
 pub use framer::Framer;
 pub use schema::{Schema, SchemaReference, SchemaType};
 pub use table::SchemaIds;

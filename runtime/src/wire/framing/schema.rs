@@ -7,7 +7,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use crate::named::named_enum;
 use crate::pointer::text_at;
 use crate::wire::dispatch::{Contracts, Selection, Unknown};
-use crate::{ContractInfo, Version};
+use crate::{Codec, ContractInfo, Version};
 
 named_enum! {
     /// The language of a schema, as the Confluent API names it.
@@ -15,6 +15,16 @@ named_enum! {
         Json = "JSON",
         Avro = "AVRO",
         Protobuf = "PROTOBUF",
+    }
+}
+
+impl SchemaType {
+    pub(crate) fn of(codec: Codec) -> Self {
+        match codec {
+            Codec::Json => Self::Json,
+            Codec::Avro => Self::Avro,
+            Codec::Protobuf => Self::Protobuf,
+        }
     }
 }
 

@@ -26,6 +26,8 @@ pub use headers::{Headers, bad_header, is_same_name};
 pub use message::Message;
 pub use metadata::{Metadata, USUAL_METADATA_SIZE};
 pub use origin::ReceivedBody;
+#[cfg(feature = "binary")]
+pub use origin::ReceivedFrame;
 pub use received::{Other, OtherReason, Received};
 #[cfg(any(feature = "async-nats", feature = "lapin"))]
 pub use record::Delivery;

@@ -38,6 +38,23 @@ pub struct ReceivedBody {
     pub is_envelope: bool,
     /// Whether the payload has fields that its Rust type dropped.
     pub has_dropped_fields: bool,
+    #[cfg(feature = "binary")]
+    pub frame: ReceivedFrame,
+}
+
+/// How a binary payload was framed.
+#[cfg(feature = "binary")]
+#[derive(Clone)]
+pub struct ReceivedFrame {
+    pub framing: super::schema_id::Framing,
+    /// What says which Protobuf message it is.
+    pub after_id: Vec<u8>,
+    pub writer: Option<crate::binary::Writer>,
+}
+
+#[cfg(feature = "binary")]
+impl ReceivedFrame {
+    pub const NONE: Self = Self { framing: super::schema_id::Framing::None, after_id: Vec::new(), writer: None };
 }
 
 impl Origin {

@@ -1,0 +1,78 @@
+//! A Protobuf schema id stands for a whole file, so the frame goes on to say which of its messages this is.
+
+mod outline;
+mod pointer;
+
+use smallvec::SmallVec;
+
+use self::outline::Outline;
+pub use self::pointer::after_id;
+use super::frame::Frame;
+use super::framer::Framer;
+use super::schema::{Schema, SchemaType};
+use crate::wire::dispatch::{Contracts, Selection, Unknown};
+use crate::{Codec, ContractInfo, Error};
+
+/// What says which message a frame holds, and then the message's own bytes.
+pub fn split(frame: Frame<'_>) -> Result<(&[u8], &[u8]), Error> {
+    pointer::read(frame).map(|(_, after_id, body)| (after_id, body))
+}
+
+/// Which contract a frame holds. `stated` is what its schema says of itself, which need not be about this message.
+pub fn select(
+    stated: Selection,
+    framer: &Framer,
+    (frame, schema): (Frame<'_>, &Schema),
+    contracts: Contracts<'_>,
+    destination: Option<&str>,
+) -> Result<Selection, Error> {
+    let stated_at = if let Selection::Known(at) = stated { Some(at) } else { None };
+    if schema.schema_type() != SchemaType::Protobuf {
+        return Ok(stated);
+    }
+    let (pointer, ..) = pointer::read(frame)?;
+    let own = contracts.infos.iter().copied().enumerate().filter(|(_, info)| info.codec == Codec::Protobuf);
+    // Without a text, the id stands for the files that this program was built from.
+    if schema.text().is_empty() {
+        let has_id = |info: &ContractInfo| framer.ids.as_ref().is_some_and(|ids| ids.offer(info, |id| id == frame.id));
+        let mut fitting = own.filter(|&(at, info)| pointer.is_to(info) && (stated_at == Some(at) || has_id(info)));
+        let unknown = if stated_at.is_some() { Selection::Unknown(Unknown::Type) } else { stated };
+        return Ok(fitting.next().map_or(unknown, |(at, _)| Selection::Known(at)));
+    }
+    let outline = schema.compiled(Outline::READER, || Outline::of(schema.text()));
+    let Some(message) = outline.message(pointer) else { return Ok(Selection::Unknown(Unknown::Type)) };
+    if let Some(id) = &message.contract {
+        return Ok(contracts.by_name(id, None));
+    }
+    let mut named: SmallVec<[_; 2]> = own.filter(|(_, info)| info.message.0 == message.full_name).collect();
+    if let Some(at) = stated_at.filter(|&at| outline.has_one_message() || named.iter().any(|own| own.0 == at)) {
+        return Ok(Selection::Known(at));
+    }
+    // Two majors may share a name, so one that the schema says it is not is no match.
+    if matches!(stated, Selection::Unknown(Unknown::Major)) && !named.is_empty() {
+        return Ok(stated);
+    }
+    if named.len() > 1 {
+        named.retain(|(_, info)| info.topics().any(|topic| Some(topic) == destination));
+    }
+    Ok(if let [(at, _)] = named[..] { Selection::Known(at) } else { Selection::Unknown(Unknown::Type) })
+}
+
+/// Holds a contract that only a topic or the consumer has named to what the frame says.
+pub fn confirm(
+    selection: Selection,
+    framer: &Framer,
+    frame: Frame<'_>,
+    contracts: Contracts<'_>,
+    destination: Option<&str>,
+) -> Selection {
+    let (&Selection::Known(at), Ok((pointer, ..))) = (&selection, pointer::read(frame)) else { return selection };
+    match framer.schema(frame.id) {
+        Some(schema) => {
+            let stated = schema.select(contracts, destination);
+            select(stated, framer, (frame, &schema), contracts, destination).unwrap_or(selection)
+        }
+        None if pointer.is_to(contracts.infos[at]) => selection,
+        None => Selection::Unknown(Unknown::SchemaId),
+    }
+}

@@ -1,0 +1,94 @@
+//! The bytes between a schema id and a Protobuf message: Confluent's message indexes, or Apicurio's name.
+
+use prost::encoding::{decode_varint, encode_varint};
+
+use crate::wire::framing::frame::{Frame, broken};
+use crate::wire::values::Framing;
+use crate::{ContractInfo, Error};
+
+/// The key of field 1, in which Apicurio has the name.
+const NAME_KEY: u8 = 0x0a;
+
+/// Which message of a file a frame holds.
+#[derive(Clone, Copy)]
+pub enum Pointer<'a> {
+    /// A position among the messages at the top of the file.
+    Index(u64),
+    Name(&'a str),
+    /// A message inside another, which is never a contract.
+    Nested,
+}
+
+impl Pointer<'_> {
+    /// Whether it is to a contract's message, in the file that the contract was generated from.
+    pub fn is_to(self, info: &ContractInfo) -> bool {
+        match self {
+            Self::Index(index) => index == u64::from(info.message.1),
+            Self::Name(name) => is_name_of(name, info.message.0),
+            Self::Nested => false,
+        }
+    }
+}
+
+pub fn is_name_of(name: &str, full_name: &str) -> bool {
+    full_name.strip_suffix(name).is_some_and(|package| package.is_empty() || package.ends_with('.'))
+}
+
+/// The pointer, its own bytes, and those of the message.
+pub fn read(frame: Frame<'_>) -> Result<(Pointer<'_>, &[u8], &[u8]), Error> {
+    let bytes = if frame.framing == Framing::ConfluentHeader { frame.after_id_in_header } else { frame.body };
+    let (pointer, rest) = match (frame.framing, name(bytes)) {
+        (Framing::Glue, _) => return Err(no_glue()),
+        (Framing::ConfluentHeader, _) if bytes.is_empty() => (Pointer::Index(0), bytes),
+        (_, Some((name, rest))) => (Pointer::Name(name), rest),
+        // With its id in a header, Apicurio need not write a name.
+        (Framing::ApicurioHeader, None) => (Pointer::Index(0), bytes),
+        _ => indexes(bytes).ok_or_else(|| broken("Protobuf's message indexes after the schema id"))?,
+    };
+    let body = if frame.framing == Framing::ConfluentHeader { frame.body } else { rest };
+    Ok((pointer, &bytes[..bytes.len() - rest.len()], body))
+}
+
+/// A message whose one field is a name, after its length. As indexes, it would nest deeper than any file does.
+fn name(mut bytes: &[u8]) -> Option<(&str, &[u8])> {
+    let length = usize::try_from(decode_varint(&mut bytes).ok()?).ok()?;
+    let mut field = bytes.split_off(..length)?.strip_prefix(&[NAME_KEY])?;
+    let is_whole = decode_varint(&mut field).ok()? == field.len() as u64;
+    let is_name = field.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(byte));
+    Some((str::from_utf8(field).ok().filter(|name| is_whole && is_name && !name.is_empty())?, bytes))
+}
+
+/// A count and then each index, as zigzag varints. No indexes stand for the first message.
+fn indexes(mut bytes: &[u8]) -> Option<(Pointer<'_>, &[u8])> {
+    let mut next = || decode_varint(&mut bytes).ok().filter(|zigzag| zigzag % 2 == 0).map(|zigzag| zigzag / 2);
+    let pointer = match next()? {
+        0 => Pointer::Index(0),
+        1 => Pointer::Index(next()?),
+        count => (0..count).try_for_each(|_| next().map(drop)).map(|()| Pointer::Nested)?,
+    };
+    Some((pointer, bytes))
+}
+
+/// The pointer to a contract's message.
+pub fn after_id(framing: Framing, info: &ContractInfo) -> Result<Vec<u8>, Error> {
+    let ((full_name, index), mut bytes) = (info.message, Vec::new());
+    match framing {
+        Framing::None => {}
+        Framing::Glue => return Err(no_glue().in_contract(info.id)),
+        Framing::Confluent | Framing::ConfluentHeader if index == 0 => bytes.push(0),
+        Framing::Confluent | Framing::ConfluentHeader => {
+            [1, index].into_iter().for_each(|number| encode_varint(2 * u64::from(number), &mut bytes));
+        }
+        Framing::Apicurio | Framing::ApicurioLegacy | Framing::ApicurioHeader => {
+            // prost writes a string as the message that has it in field 1.
+            let name = full_name.rsplit('.').next().unwrap_or(full_name).to_owned();
+            bytes = prost::Message::encode_length_delimited_to_vec(&name);
+        }
+    }
+    Ok(bytes)
+}
+
+#[cold]
+fn no_glue() -> Error {
+    broken("Confluent's or Apicurio's framing, since AWS Glue's is not supported for Protobuf")
+}
