@@ -3,6 +3,8 @@
 //! Only the other event-contracts crates use this one, and they pin its exact version.
 
 pub mod address;
+#[cfg(feature = "avro")]
+pub mod avro;
 mod codec;
 mod decimal;
 mod fact;

@@ -91,3 +91,8 @@ pub fn shown(path: &Path) -> String {
 pub fn shared_components(a: &Path, b: &Path) -> usize {
     a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
+
+/// Whether a file's name says that it holds an Avro schema.
+pub fn is_avro(path: &Path) -> bool {
+    extension(path).is_some_and(|extension| extension == "avsc")
+}

@@ -9,6 +9,7 @@
 //! | Feature | Gives |
 //! |---|---|
 //! | `macros` (default) | `contracts!` |
+//! | `avro` | Contracts that are Avro schemas, which also implement `Avro` |
 //! | `full-validation` | Checks for `if`, `not`, `contains` and the like, through the jsonschema crate |
 //! | `protobuf` | Contracts in Protobuf, with prost's types |
 //! | `jiff`, `chrono`, `time` | Conversions between `Timestamp` and `Date` and that crate's types |
@@ -20,6 +21,8 @@
 //! | `sqlx` | [`wire::Record`], [`Currency`], [`Timestamp`] and [`Date`] as parameters and columns |
 #![warn(missing_docs)]
 
+#[cfg(feature = "avro")]
+pub mod avro;
 #[cfg(feature = "binary")]
 #[allow(missing_docs, reason = "public only for generated code")]
 mod binary;
@@ -47,6 +50,8 @@ pub mod wire;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod write;
 
+#[cfg(feature = "avro")]
+pub use avro::Avro;
 pub use broken_rule::BrokenRule;
 pub use contract::{Contract, ContractInfo};
 pub use convert::convert;

@@ -73,7 +73,7 @@ fn facts(Contract { routing, encoding, declaration, .. }: &Contract) -> Vec<(Str
         absent_fields,
         correlation_header,
     } = routing;
-    let Encoding { codec, content_type } = encoding;
+    let Encoding { codec, content_type, avro: _ } = encoding;
     let constant = |field: &Sourced<Constant>| field.with(format!("{} = {}", field.value.pointer, field.value.value));
     let single = [
         ("event", Some(declaration.with(id.clone()))),

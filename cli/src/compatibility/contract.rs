@@ -5,12 +5,14 @@ use std::collections::HashSet;
 use event_contracts_codegen::model::schema::{SchemaId, Strictness};
 use event_contracts_codegen::model::{Contract, Part};
 
+use super::avro::DESCRIPTIVE;
 use super::comparer::Comparer;
 use super::objects::no_headers;
 use super::walk::{Change, Position, Walk};
 use super::witness::Parts;
 use crate::findings::Side::{self, New, Old};
 use crate::findings::{Counterexample, Finding, code};
+use crate::rules::ChangeRule;
 
 /// A rewritten contract has hundreds of breaks, and each counterexample is as large as the contract.
 const MAX_COUNTEREXAMPLES: usize = 100;
@@ -42,7 +44,14 @@ impl<'a, 'p> Comparer<'a, 'p> {
 
     /// Leaves out what an AsyncAPI document says, since it speaks only of the newest of several minors.
     pub fn payload_changes(&self, contracts: [&'a Contract; 2]) -> Vec<Finding> {
+        let formats = contracts.map(|contract| Some(contract.encoding.codec.name()));
+        if formats[Old] != formats[New] {
+            return vec![self.restated(ChangeRule::BindingChanged, contracts[New], "format", formats, None)];
+        }
         let mut findings = self.part(contracts[New], "payload", contracts.map(|contract| Some(contract.payload)));
+        if let [Some(old), Some(new)] = contracts.map(|contract| contract.encoding.avro.as_deref()) {
+            findings.extend(self.avro_changes(contracts[New], [old, new]));
+        }
         findings.extend(self.identity_changes(contracts));
         findings
     }
@@ -58,11 +67,16 @@ impl<'a, 'p> Comparer<'a, 'p> {
             walk.annotations(place, [&old.notes.annotations, &new.notes.annotations]);
         }
         walk.run(place);
+        // The bytes of Avro are judged by its own rules, and not by those of its JSON form.
+        let is_avro = name == "payload" && contract.encoding.avro.is_some();
+        walk.changes.retain(|change| !is_avro || DESCRIPTIVE.contains(&change.rule));
         if let [Some(old), Some(new)] = parts.map(|part| part?.schema)
             && self.is_edited([old, new])
         {
             walk.lost_annotations(place, [old, new]);
-            walk.ambiguities(self.samplers);
+            if !is_avro {
+                walk.ambiguities(self.samplers);
+            }
         }
         self.counterparts.borrow_mut().take_in(&contract.routing.id, &walk);
         let (parts, mut searches) = (Parts { name, samplers: self.samplers, parts }, 0);

@@ -26,6 +26,7 @@ compared! {
         wire: "Walk::types",
         path: "Api, since it changes only the Rust",
         parameters: "Api",
+        is_built_in: "Api",
     }
     Definition {
         body: "Walk::containers and Walk::scalars",
@@ -73,6 +74,7 @@ compared! {
         narrowed_by: "Walk::ambiguities",
         closed: "Walk::openness",
         common: "Walk::obstacle",
+        json_form: "Walk::variants, in place of the union",
     }
     Variant {
         ty: "Walk::variant",

@@ -6,6 +6,7 @@
 mod ambiguity;
 mod annotations;
 mod api;
+mod avro;
 mod bindings;
 mod channels;
 mod check;

@@ -106,10 +106,10 @@ impl Comparer<'_, '_> {
 
     /// What an AsyncAPI message states.
     pub fn encoding_changes(&self, [old, new]: [&Contract; 2]) -> Vec<Finding> {
-        let Encoding { codec, content_type } = &new.encoding;
+        // `payload_changes` has the format and the schema in it.
+        let Encoding { codec, content_type, avro: _ } = &new.encoding;
         if old.encoding.codec != *codec {
-            let formats = [Some(old.encoding.codec.name()), Some(codec.name())];
-            return vec![self.restated(BindingChanged, new, "format", formats, None)];
+            return Vec::new();
         }
         let types = [old, new].map(|Contract { encoding, .. }| {
             let stated = text_of(&encoding.content_type).unwrap_or_default().to_lowercase().replace([' ', '"'], "");

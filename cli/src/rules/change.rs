@@ -61,6 +61,12 @@ rules! {
         ClosedValueAdded "closed-value-added" Major
             "Readers of a closed enum refuse a value that they do not know."
             NEW_MAJOR;
+        SymbolAdded "symbol-added" Major
+            "Standard Avro readers refuse a symbol that they do not know, unless their own enum has a `default`."
+            "Give the enum a `default` first. Add the symbol in a later change, once every reader has that default.";
+        BranchAdded "branch-added" Major
+            "Avro readers refuse a branch of a union that they do not have."
+            "Put the new type in a new field with a default, or publish a new major version.";
         VariantRemoved "variant-removed" Major
             "Old messages still hold the variant. New readers take it for an unknown one, or refuse it."
             "Keep the variant, mark it `deprecated` and stop writing it. Remove it in the next major version.";
@@ -106,7 +112,7 @@ rules! {
              took, and without `keep-unknown-fields` they drop fields that they carried on."
             "Keep the setting until no producer, consumer or queue relies on it, and then add a waiver.";
         NotCompared "not-compared" Major
-            "A payload or headers in a format that is not read, such as Avro, have changed. Nothing shows that to be safe."
+            "A payload or headers in a format that is not read, such as RAML, have changed. Nothing shows that to be safe."
             "Check the edit with a tool for that format, and then add a waiver.";
         RustNameMoved "rust-name-moved" Major
             "The messages are still read, but a Rust name now stands for another field, value, variant or type. \
@@ -135,6 +141,9 @@ rules! {
             RAISE_MINOR;
         VariantAdded "variant-added" Minor
             "Old readers of an open, tagged union read the variant as `Other`, and keep it whole."
+            RAISE_MINOR;
+        LayoutChanged "layout-changed" Minor
+            "The Avro bytes or names differ, as when fields are reordered. A reader that has the writer's schema reads on."
             RAISE_MINOR;
         DefaultAdded "default-added" Minor
             "It changes no message, and new readers gain a value for an absent field."

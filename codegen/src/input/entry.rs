@@ -110,7 +110,7 @@ impl Entry {
                 absent_fields: Vec::new(),
                 correlation_header: None,
             },
-            encoding: Encoding::default(),
+            encoding: encoding_of(resolver, payload.as_ref()),
             declaration: declaration.clone(),
             reason: Source::Stated("an AsyncAPI message"),
             headers: None,
@@ -198,6 +198,15 @@ impl Entry {
         (routing.wire_type, routing.type_field) = (own.wire_type, own.type_field);
         self.apply_stated(resolver);
     }
+}
+
+#[cfg_attr(not(feature = "avro"), allow(unused_variables))]
+fn encoding_of(resolver: &Resolver, payload: Option<&Schema>) -> Encoding {
+    #[cfg(feature = "avro")]
+    if let Some(avro) = payload.and_then(|payload| resolver.avro.payloads.get(&payload.node)) {
+        return Encoding { codec: crate::model::Codec::Avro, avro: Some(avro.clone()), ..Encoding::default() };
+    }
+    Encoding::default()
 }
 
 /// Whether a name was chosen, and does not just follow from a path or a key.

@@ -1,6 +1,8 @@
 //! From files to the model. Syntax nodes stay in here.
 
 mod asyncapi;
+#[cfg(feature = "avro")]
+pub(crate) mod avro;
 pub mod catalog;
 mod entry;
 mod guess;

@@ -6,7 +6,7 @@ use event_contracts_base::Version;
 use heck::ToKebabCase;
 
 use super::source;
-use crate::files::{extension, shared_components};
+use crate::files::{extension, is_avro, shared_components};
 
 /// A version as a contract states it. A date is not one.
 pub fn version(text: &str) -> Option<Version> {
@@ -40,7 +40,9 @@ impl Naming {
             (rest, ending) if is_marker(ending) => rest,
             _ => stem,
         };
-        let mut own = Self::of_name(stem);
+        // Open edX writes `+` for the dots of an event's type.
+        let dotted = is_avro(path).then(|| stem.replace('+', "."));
+        let mut own = Self::of_name(dotted.as_deref().unwrap_or(stem));
         own.versions.extend(version_in_name(stem).filter(|_| own.versions.is_empty() && stem.len() < 4));
         if !own.versions.is_empty() && version_in_name(stem).is_some() {
             own.segments.clear();

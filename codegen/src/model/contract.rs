@@ -38,11 +38,22 @@ pub struct Part {
 #[derive(Clone, Default)]
 pub struct Encoding {
     pub codec: Codec,
+    #[cfg(feature = "avro")]
+    pub avro: Option<std::rc::Rc<super::Avro>>,
     /// The message's own, or else its document's default.
     pub content_type: Option<Sourced<String>>,
 }
 
 impl Encoding {
+    /// Whether both have one format, and the same schema in it unless it is JSON.
+    pub fn has_schema_of(&self, other: &Self) -> bool {
+        #[cfg(feature = "avro")]
+        if let Some((own, other)) = self.avro.as_ref().zip(other.avro.as_ref()) {
+            return own.schema == other.schema;
+        }
+        self.codec == other.codec
+    }
+
     /// The content type in lower case, without parameters such as a charset.
     pub fn media_type(&self) -> String {
         let stated = self.content_type.as_ref().and_then(|text| text.value.split(';').next());
@@ -99,7 +110,7 @@ pub struct ChannelMessage {
     pub bindings: Vec<Binding>,
 }
 
-/// A payload or headers in a schema language that is not read, such as Avro. It makes no code.
+/// A payload or headers in a schema language that is not read, such as RAML. It makes no code.
 #[derive(Clone)]
 pub struct Unread {
     /// The id that its message has, or would have.

@@ -96,6 +96,8 @@ pub struct Union {
     pub closed: bool,
     /// What an object with an unknown tag must still satisfy.
     pub common: Option<Type>,
+    /// Set where each value stands under its variant's key in JSON, as Avro's do: a union of objects with one field.
+    pub json_form: Option<Type>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -237,6 +239,13 @@ impl Extra {
 impl Enum {
     pub fn is_text(&self) -> bool {
         self.values.iter().all(|(value, _)| value.is_string())
+    }
+}
+
+impl Variant {
+    /// What its value stands under, in a union that has a `json_form`.
+    pub fn key(&self) -> &str {
+        self.branch.as_ref().and_then(|branch| branch.definition.as_deref()).unwrap_or_default()
     }
 }
 

@@ -3,6 +3,8 @@
 //! Everything that decides what a reader accepts, what a writer sends and where it goes is here. Each input
 //! builds it, and each output reads nothing else.
 
+#[cfg(feature = "avro")]
+mod avro;
 mod contract;
 mod definition;
 mod options;
@@ -18,6 +20,8 @@ mod types;
 
 use std::ops::{Index, IndexMut};
 
+#[cfg(feature = "avro")]
+pub use avro::Avro;
 pub use contract::{Binding, Channel, ChannelMessage, Contract, Encoding, Parameter, Part, Unread};
 pub use definition::{Body, Branch, Definition, Enum, Extra, Field, Notes, Presence, Struct, Tuple, Union, Variant};
 pub use event_contracts_base::{Codec, Format, JsonType, Number, Version};

@@ -53,6 +53,8 @@ pub struct Custom {
     pub path: String,
     pub parameters: Vec<Type>,
     pub wire: Type,
+    /// Whether it is no user's, but the one that Avro's `int` or `bytes`, say, has in Rust.
+    pub is_built_in: bool,
 }
 
 impl Custom {

@@ -12,7 +12,7 @@ use crate::input::overrides::Overrides;
 use crate::input::references::Resolver;
 use crate::input::source::Sources;
 use crate::input::{Entry, Selection, lower};
-use crate::model::refine::refine;
+use crate::model::refine::{check, refine};
 use crate::model::{Layout, Model, Options, Routing, Sourced};
 use crate::rust::names::Names;
 use crate::settings::Settings;
@@ -112,7 +112,11 @@ impl Project {
         let options = self.options(layout);
         self.resolver.apart(|resolver| {
             let mut model = Model { options, unread: unread.clone(), ..lower(resolver, &selection, &self.settings) };
-            refine(&mut model, &mut resolver.report);
+            refine(&mut model);
+            // Avro's types come last, since they must stay as their schema has them.
+            #[cfg(feature = "avro")]
+            crate::input::avro::lower(&mut model, selection.entries.iter().chain(selection.others), bases, resolver);
+            check(&model, &mut resolver.report);
             model
         })
     }

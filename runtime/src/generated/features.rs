@@ -58,3 +58,17 @@ macro_rules! __protobuf {
         ::core::compile_error!("a contract in Protobuf needs the feature `protobuf` of event-contracts");
     };
 }
+
+#[cfg(not(feature = "avro"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __avro {
+    (contract $name:ident $($table:tt)*) => {
+        ::core::compile_error!(::core::concat!(
+            "`",
+            ::core::stringify!($name),
+            "` is an Avro contract: turn on the feature `avro` of event-contracts in Cargo.toml"
+        ));
+    };
+    ($($table:tt)*) => {};
+}

@@ -29,6 +29,7 @@ pub use json_schema::json_schema;
 pub use serde_impls::sum;
 pub use snake_money::SnakeCase;
 
+pub use crate::__avro as avro;
 pub use crate::read::{Decode, Entries, ExactValue, Extra, Input, Loss, Object, Rounded, Sink, Tuple, Union, Variant};
 pub use crate::read::{deserialize, deserialize_integer, from_json, incomplete, read_strictly, sink};
 pub use crate::rules::{Field, Format, Inner, Kind, Literal, Number, Pattern, Rule, Rules, Schema, Static, not_one_of};

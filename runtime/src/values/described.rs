@@ -44,6 +44,14 @@ mod openapi {
         UnknownVariant: any_object();
         UnknownFields: any_object();
     }
+
+    #[cfg(feature = "avro")]
+    schemas! {
+        crate::avro::Bytes: text(None);
+        crate::avro::Decimal: text(None);
+        crate::avro::LocalTimestamp: text(None);
+        crate::avro::Time: text(None);
+    }
 }
 
 #[cfg(feature = "ts-rs")]
@@ -82,5 +90,13 @@ mod typescript {
         Money: |config| format!("{{ amountMinor: {}, currency: string }}", i64::name(config));
         UnknownVariant: |_| "Record<string, unknown>";
         UnknownFields: |_| "Record<string, unknown>";
+    }
+
+    #[cfg(feature = "avro")]
+    types! {
+        crate::avro::Bytes: |_| "string";
+        crate::avro::Decimal: |_| "string";
+        crate::avro::LocalTimestamp: |_| "string";
+        crate::avro::Time: |_| "string";
     }
 }

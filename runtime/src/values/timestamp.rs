@@ -92,6 +92,25 @@ impl Timestamp {
         timestamp
     }
 
+    /// The same for the first `len` bytes of some ASCII.
+    #[cfg(feature = "avro")]
+    #[inline]
+    pub(crate) fn from_ascii<const N: usize>(ascii: [u8; N], len: usize) -> Self {
+        let mut timestamp = Self { text: [0; CAPACITY], len: len as u8 };
+        timestamp.text[..N].copy_from_slice(&ascii);
+        timestamp
+    }
+
+    /// Seconds since 1970 began in UTC, and nanoseconds. `None` if its fraction is finer than that.
+    #[cfg(feature = "avro")]
+    pub(crate) fn unix_parts(&self) -> Option<(i64, u32)> {
+        const UNITS: [u32; 10] = [0, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1000, 100, 10, 1];
+        let parts = Parts::parse(self.bytes())?;
+        let (digits, finer) = parts.fraction.split_at(parts.fraction.len().min(9));
+        let nanos = digits.iter().fold(0, |sum, digit| sum * 10 + u32::from(digit - b'0')) * UNITS[digits.len()];
+        finer.iter().all(|digit| *digit == b'0').then(|| (parts.unix_seconds(), nanos))
+    }
+
     fn bytes(&self) -> &[u8] {
         &self.text[..usize::from(self.len)]
     }

@@ -58,7 +58,7 @@ impl Drop for Checked {
 
 /// The depth of the values inside an array or object. Nothing is written that would be too deep to read.
 #[inline]
-fn inside(depth: usize) -> Result<usize, Error> {
+pub(crate) fn inside(depth: usize) -> Result<usize, Error> {
     if depth < MAX_DEPTH { Ok(depth + 1) } else { Err(read::too_deep()) }
 }
 

@@ -86,7 +86,7 @@ fn all_that_a_document_says_of_a_message_is_compared() {
         channels: {sales: {address: sales, bindings: {$ref: '#/components/channelBindings/k'}, messages: {
             sold: {payload: {properties: {a: {}}}, correlationId: {location: '$message.header#/flow'}, x-owner: ada,
                 bindings: {kafka: {key: {properties: {userId: {type: string}, kind: {const: a}}}}}},
-            paid: {payload: {schemaFormat: application/vnd.apache.avro, schema: {$ref: '#/components/schemas/Paid'}}}}}},
+            paid: {payload: {schemaFormat: application/raml+yaml, schema: {$ref: '#/components/schemas/Paid'}}}}}},
         operations: {sell: {action: send, channel: {$ref: '#/channels/sales'}, bindings: {amqp: {cc: [audit]}},
             reply: {address: {location: '$message.header#/back'}}}},
         components: {schemas: {Paid: {type: record, fields: [{name: n, type: int}]}},

@@ -346,8 +346,8 @@ fn a_package_of_the_first_release_is_continued() {
 #[test]
 fn the_copy_keeps_the_folders_that_names_and_references_need_and_no_more() {
     let refers = |target: &str| format!("properties: {{to: {{$ref: '{target}'}}}}");
-    let avro =
-        "{asyncapi: 3.0.0, channels: {a: {messages: {m: {payload: {schemaFormat: avro, schema: {$ref: m.avsc}}}}}}}";
+    let raml =
+        "{asyncapi: 3.0.0, channels: {a: {messages: {m: {payload: {schemaFormat: raml, schema: {$ref: m.raml}}}}}}}";
     let (by_path, by_url) = (refers("../../b/common/place.json"), refers("https://example.com/1.0.0.json"));
     type Case<'a> = (&'a str, &'a [(&'a str, &'a str)], &'a [&'a str]);
     let cases: [Case; 6] = [
@@ -366,8 +366,8 @@ fn the_copy_keeps_the_folders_that_names_and_references_need_and_no_more() {
         ),
         (
             "api",
-            &[("api/x.v1.json", OBJECT), ("api/asyncapi.yaml", avro), ("api/m.avsc", r#"{"type": "int"}"#)],
-            &["asyncapi.yaml", "m.avsc", "x.v1.json"],
+            &[("api/x.v1.json", OBJECT), ("api/asyncapi.yaml", raml), ("api/m.raml", "type: integer")],
+            &["asyncapi.yaml", "m.raml", "x.v1.json"],
         ),
     ];
     for (arguments, files, expected) in cases {

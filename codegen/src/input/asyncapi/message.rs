@@ -19,6 +19,8 @@ const BY_MESSAGE: &str = "the message's name";
 /// A schema language that is not JSON Schema, and where it is named.
 struct Foreign(Node);
 
+type Payload = Result<Option<Schema>, Foreign>;
+
 impl Foreign {
     fn name(&self) -> &str {
         self.0.as_str().unwrap_or_default()
@@ -49,6 +51,10 @@ impl Reader<'_> {
         }
         let message = traits::applied(self.resolver, written, self.is_v2);
         let payload = self.schema_of(&message, "payload");
+        #[cfg(feature = "avro")]
+        let (payload, record) = self.with_avro(&message, payload)?;
+        #[cfg(feature = "avro")]
+        let fallback = record.as_deref().unwrap_or(fallback);
         let names = self.names(written, &message, payload.as_ref().ok().and_then(Option::as_ref), fallback, channel);
         let payload = match payload {
             Ok(payload) => payload,
@@ -60,7 +66,10 @@ impl Reader<'_> {
                     names[0],
                     foreign.name()
                 );
-                let warning = Diagnostic::warning(text).help("the document's other messages are generated");
+                let mut warning = Diagnostic::warning(text).help("the document's other messages are generated");
+                if foreign.name().contains("avro") {
+                    warning = warning.help("Avro takes the feature `avro`, and a schema that is not behind a URL");
+                }
                 return Some(self.leave_unread(
                     format!("{}.v{major}", naming.name()),
                     &message,
@@ -111,6 +120,17 @@ impl Reader<'_> {
         entry.deprecated |= message.flag("deprecated");
         entry.examples.extend(examples.iter().filter_map(|example| example.get("payload")).cloned());
         Some(Read::Entry(at))
+    }
+
+    /// Reads a payload that is in Avro, and gives its record's name too. `None` if it has a mistake.
+    #[cfg(feature = "avro")]
+    fn with_avro(&mut self, message: &Node, payload: Payload) -> Option<(Payload, Option<String>)> {
+        let read =
+            payload.as_ref().err().and_then(|own| crate::input::avro::in_message(self.resolver, message, own.name()));
+        let Some(read) = read else { return Some((payload, None)) };
+        let form = read.map_err(|errors| self.resolver.report.extend(errors)).ok()?;
+        let name = self.resolver.avro.payloads[&form].schema.name().and_then(|full| full.rsplit('.').next());
+        Some((Ok(Some(Schema::new(form))), name.map(str::to_owned)))
     }
 
     /// Keeps a schema that makes no code, so that an edit to it can still be noticed.
@@ -187,6 +207,7 @@ impl Reader<'_> {
                     || headers.is_none()
                     || are_copies(self.resolver, known.headers.as_ref(), headers.as_ref());
                 let is_copy = !is_neighbour || (same_headers && (message.has("name") || message.has("x-event")));
+                let is_copy = is_copy && known.encoding.has_schema_of(&entry.encoding);
                 if is_copy && are_copies(self.resolver, known.payload.as_ref(), entry.payload.as_ref()) {
                     // The copy makes no type, and yet an edit to what it means must be noticed.
                     if let Some(payload) = &entry.payload {
@@ -274,7 +295,7 @@ impl Reader<'_> {
     }
 
     /// The schema under `key`, out of its multi-format wrapper if it has one.
-    fn schema_of(&mut self, message: &Node, key: &str) -> Result<Option<Schema>, Foreign> {
+    fn schema_of(&mut self, message: &Node, key: &str) -> Payload {
         let Some(written) = message.get(key).filter(|written| !written.is_null()) else { return Ok(None) };
         is_json_schema(message.get("schemaFormat").filter(|_| key == "payload"))?;
         // The `$ref` of a payload in another language may lead to a file that is not JSON or YAML.
@@ -289,6 +310,10 @@ impl Reader<'_> {
 
     /// The root of the schema file that a payload refers to as a whole.
     fn schema_file(&mut self, payload: &Schema) -> Option<Node> {
+        #[cfg(feature = "avro")]
+        if self.resolver.is_avro_file(&payload.node) {
+            return Some(payload.node.clone());
+        }
         let target = self.resolver.resolve(payload.node.get("$ref")?)?;
         (target == self.resolver.sources.root_of(&target) && !target.has("asyncapi")).then_some(target)
     }

@@ -35,6 +35,8 @@ impl Candidate {
         referred: &HashMap<FileId, bool>,
     ) -> Result<&'static str, &'static str> {
         let (naming, referred) = (self.naming(), referred.get(&root.span.file).copied());
+        #[cfg(feature = "avro")]
+        let role = if crate::files::is_avro(&self.path) { crate::input::avro::role } else { role };
         role(root, &naming, Use { is_named: self.is_named, is_stated: overrides.has_table_for(&naming), referred })
     }
 }

@@ -75,6 +75,14 @@ impl Catalog {
             let naming = candidate.naming();
             match candidate.role(root, overrides, &referred) {
                 Ok(reason) => {
+                    #[cfg(feature = "avro")]
+                    let root = &match resolver.is_avro_file(root).then(|| super::avro::payload(resolver, root)) {
+                        Some(Err(error)) => {
+                            broken.push((candidate, error));
+                            continue;
+                        }
+                        form => form.and_then(Result::ok).unwrap_or_else(|| root.clone()),
+                    };
                     let (entry, errors) = resolver.apart(|own| Entry::of_file(own, overrides, root, &naming, reason));
                     catalog.mistakes.extend(Mistake::of(errors, [entry.routing.id.clone()], Hides::Nothing));
                     entries.push(entry);
@@ -175,5 +183,6 @@ impl Catalog {
         excluded
             .fold(error, Diagnostic::help)
             .help("a contract is a JSON Schema file such as `orders.order-placed.v1.json`, or an AsyncAPI message")
+            .help("with the feature `avro`, an `.avsc` file is one too")
     }
 }

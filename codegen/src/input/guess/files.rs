@@ -54,7 +54,9 @@ fn neighbouring_format(root: &Node) -> Option<&'static str> {
         }
         () if holds_json("schema") => "a schema registry's answer; save the schema itself, with `jq -r .schema`",
         () if holds_json("Content") => "an answer of `aws schemas`; save the schema itself, with `jq -r .Content`",
-        () if root.has("fields") && root.str_of("type") == Some("record") => "an Avro schema, not JSON Schema",
+        () if root.has("fields") && root.str_of("type") == Some("record") => {
+            "an Avro schema; give it the extension `.avsc`"
+        }
         () if root.has("fields") && root.str_of("type") == Some("struct") => {
             "a Kafka Connect or Spark schema; export it as JSON Schema, as Connect's JsonSchemaConverter does"
         }
@@ -65,7 +67,7 @@ fn neighbouring_format(root: &Node) -> Option<&'static str> {
 /// The one reason that depends on the other files.
 pub const UNREFERRED: &str = "no other file refers to it";
 
-fn is_named_like_an_event(naming: &Naming) -> bool {
+pub fn is_named_like_an_event(naming: &Naming) -> bool {
     const SHARED: [&str; 10] = [
         "shared",
         "common",

@@ -68,6 +68,13 @@ impl Resolver {
         self.searched = Some(searched);
     }
 
+    /// Every file that a reference may lead to.
+    #[cfg(feature = "avro")]
+    pub(super) fn searched_files(&mut self) -> Vec<PathBuf> {
+        self.search();
+        self.searched.iter().flat_map(|searched| searched.by_name.values()).flatten().cloned().collect()
+    }
+
     /// The files that have the name at the end of a URL.
     fn namesakes(&self, name: &str) -> impl Iterator<Item = &PathBuf> {
         spellings(name).filter_map(|name| self.searched.as_ref()?.by_name.get(&OsString::from(name))).flatten()

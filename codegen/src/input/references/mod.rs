@@ -1,5 +1,7 @@
 //! The loaded documents, and following `$ref` among them. Nothing here touches the network.
 
+#[cfg(feature = "avro")]
+mod avro;
 mod fragments;
 mod lookup;
 mod uri;
@@ -49,6 +51,8 @@ type Scope = Vec<(String, Node)>;
 pub struct Resolver {
     pub sources: Sources,
     pub report: Report,
+    #[cfg(feature = "avro")]
+    pub(crate) avro: avro::AvroSchemas,
     ref_roots: Vec<PathBuf>,
     ref_urls: Vec<(String, PathBuf)>,
     /// Files to look through for an `$id`, the first time that a path leads nowhere.

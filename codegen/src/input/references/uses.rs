@@ -14,6 +14,15 @@ pub struct Reference {
     place: Node,
     /// `None` if it leads nowhere, or to a file that is neither JSON nor YAML.
     pub target: Option<Node>,
+    /// Whether it is the name of an Avro type, and no path.
+    is_name: bool,
+}
+
+#[cfg(feature = "avro")]
+impl Reference {
+    fn by_name((place, definition): (Node, Node)) -> Self {
+        Self { place, target: Some(definition), is_name: true }
+    }
 }
 
 impl Resolver {
@@ -41,16 +50,19 @@ impl Resolver {
             let document = place.as_str()?.split('#').next().filter(|text| !text.is_empty() && !is_metaschema(text))?;
             let target = self.document(place, document).ok();
             let is_other = target.as_ref().is_none_or(|target| target.span.file != place.span.file);
-            is_other.then(|| Reference { place: place.clone(), target })
+            is_other.then(|| Reference { place: place.clone(), target, is_name: false })
         };
-        places.into_iter().filter_map(reference).collect()
+        let references = places.into_iter().filter_map(reference).collect::<Vec<_>>().into_iter();
+        #[cfg(feature = "avro")]
+        let references = references.chain(self.avro_uses(root).into_iter().map(Reference::by_name));
+        references.collect()
     }
 
     /// The file that a reference names by a relative path, before any symbolic link is followed.
-    pub fn relative_path(&self, Reference { place, .. }: &Reference) -> Option<PathBuf> {
+    pub fn relative_path(&self, Reference { place, is_name, .. }: &Reference) -> Option<PathBuf> {
         let document = uri::split_fragment(place.as_str()?).0;
         let folder = self.sources.file(place.span.file).path.parent()?;
-        existing(folder, document).filter(|_| !uri::has_scheme(document) && !document.starts_with('/'))
+        existing(folder, document).filter(|_| !is_name && !uri::has_scheme(document) && !document.starts_with('/'))
     }
 }
 
@@ -62,9 +74,17 @@ fn holds_names(keyword: &str) -> bool {
 /// Notes the other files that `root` has a `$ref` to, and whether that is to their roots. Gives their roots.
 pub fn referred_files(resolver: &mut Resolver, root: &Node, referred: &mut HashMap<FileId, bool>) -> Vec<Node> {
     let mut roots = Vec::new();
-    for Reference { place, target } in resolver.references_in(root) {
-        if let Some(target) = target.filter(|_| place.key().is_some_and(|key| key == "$ref")) {
-            let is_whole = place.as_str().is_some_and(|text| uri::split_fragment(text).1.is_empty());
+    for Reference { place, target, is_name } in resolver.references_in(root) {
+        if let Some(target) = target.filter(|_| is_name || place.key().is_some_and(|key| key == "$ref")) {
+            // An Avro file that is only a list of events, as a topic of several has, leaves them events.
+            let is_whole = match is_name {
+                true if root.is_array() && root.items().iter().all(|own| own.as_str().is_some()) => {
+                    roots.push(resolver.sources.root_of(&target));
+                    continue;
+                }
+                true => target.parent().is_none(),
+                false => place.as_str().is_some_and(|text| uri::split_fragment(text).1.is_empty()),
+            };
             *referred.entry(target.span.file).or_default() |= is_whole;
             roots.push(resolver.sources.root_of(&target));
         }

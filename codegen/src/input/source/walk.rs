@@ -8,7 +8,14 @@ use super::unreadable;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::files::{extension, shown};
 
-pub const EXTENSIONS: [&str; 4] = ["json", "yaml", "yml", "jsonc"];
+pub const EXTENSIONS: &[&str] = &[
+    "json",
+    "yaml",
+    "yml",
+    "jsonc",
+    #[cfg(feature = "avro")]
+    "avsc",
+];
 
 /// The JSON and YAML files under `folder`, in a fixed order, those behind symbolic links last.
 pub fn files_under(folder: &Path, report: &mut Report) -> Vec<PathBuf> {

@@ -8,11 +8,9 @@ mod tags;
 use super::{Body, Codec, Contract, Model};
 use crate::diagnostic::{Diagnostic, Report};
 
-pub fn refine(model: &mut Model, report: &mut Report) {
+pub fn refine(model: &mut Model) {
     model.ids().for_each(|id| tags::find_tag(model, id));
     constants::fix_tags_and_versions(model);
-    model.contracts.iter().for_each(|contract| partition_key::check(model, contract, report));
-    model.contracts.iter().filter_map(unlike_json).for_each(|warning| report.push(warning));
     keep::keep_what_would_be_lost(model);
     if model.options.keep_unknown_fields {
         for definition in &mut model.definitions {
@@ -21,6 +19,12 @@ pub fn refine(model: &mut Model, report: &mut Report) {
             }
         }
     }
+}
+
+/// Reports what a contract states and its payload cannot do.
+pub fn check(model: &Model, report: &mut Report) {
+    model.contracts.iter().for_each(|contract| partition_key::check(model, contract, report));
+    model.contracts.iter().filter_map(unlike_json).for_each(|warning| report.push(warning));
 }
 
 fn unlike_json(Contract { encoding, payload, .. }: &Contract) -> Option<Diagnostic> {

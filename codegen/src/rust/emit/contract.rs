@@ -13,6 +13,8 @@ use crate::tables::Facts;
 impl Scope<'_> {
     pub(super) fn implement_contract(&mut self, contract: &Contract) {
         let Contract { routing, payload, headers, .. } = contract;
+        #[cfg(feature = "avro")]
+        self.implement_avro_contract(contract);
         let (name, id, event_name, version) =
             (self.name(payload.root), &routing.id, &routing.name.value, routing.version.value);
         let [major, minor] = [version.major, version.minor.unwrap_or(0)].map(Literal::u32_unsuffixed);

@@ -96,6 +96,7 @@ impl Fitness<'_> {
     fn may_fit(&self, ty: &Type) -> bool {
         match (self.derive, &ty.innermost().kind) {
             ("Eq" | "Hash" | "Ord", Kind::F64) | ("PartialOrd" | "Ord", Kind::Any) => false,
+            ("Eq" | "Hash" | "Ord", Kind::Custom(custom)) => !(custom.is_built_in && custom.wire.kind == Kind::F64),
             ("Default", Kind::Named(id)) => !self.names.money.contains(id),
             _ => true,
         }

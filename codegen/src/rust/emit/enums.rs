@@ -84,7 +84,9 @@ impl Scope<'_> {
             .zip(&members)
             .map(|(variant, member)| {
                 let (docs, ty) = (docs::notes(&variant.notes, None), self.held_type(id, &variant.ty));
-                quote!(#docs #member(#ty))
+                let key = union.json_form.as_ref().map(|_| variant.key());
+                let rename = self.serde_attribute(key.map(|key| quote!(rename = #key)));
+                quote!(#docs #rename #member(#ty))
             })
             .collect();
         let debug = hides_something.then(|| {
@@ -118,15 +120,17 @@ impl Scope<'_> {
         let (tag, narrowed_by) = (union.tag.iter(), union.narrowed_by.iter());
         let (keys, values): (Vec<_>, Vec<_>) =
             union.joint_tags.iter().map(|(key, own)| (key, rules::stated(own))).unzip();
-        self.appendix.push(quote! {
+        let table = quote! {
             event_contracts::generated::union! {
                 #name #(by #tag)* #(narrowed by #narrowed_by)* #(with #keys #values)*; #rows
             }
-            #debug
-        });
+        };
+        #[cfg(feature = "avro")]
+        let table = if union.json_form.is_some() { self.keyed_union(id, union) } else { table };
+        self.appendix.push(quote!(#table #debug));
         // Each variant writes its own tag, so serde must add none.
         self.conversions(id, union);
-        let untagged = self.serde_attribute([quote!(untagged)]);
+        let untagged = self.serde_attribute(union.json_form.is_none().then(|| quote!(untagged)));
         quote! {
             #header
             #untagged

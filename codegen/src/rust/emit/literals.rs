@@ -8,7 +8,7 @@ use regex_lite::Regex;
 use serde_json::Value;
 
 use super::types::constant_text;
-use super::{Scope, ident};
+use super::{Scope, checked_tokens, ident};
 use crate::model::{Body, DefId, Field, Format, Kind, Presence, Rule, Struct, Type};
 use crate::rust::names::{EXTRA_FIELDS, UNKNOWN_FIELDS, protobuf_enum};
 
@@ -94,6 +94,15 @@ impl Scope<'_> {
                 Some(quote!(vec![#(#items),*]))
             }
             (Kind::Map(inner), Value::Object(members)) => self.map_literal(inner, members.iter(), depth),
+            (Kind::Custom(custom), _) if custom.is_built_in => {
+                match (&custom.wire.kind, checked_tokens(&custom.path)) {
+                    (Kind::F64, _) => {
+                        number(Literal::f32_unsuffixed(Some(value.as_f64()? as f32).filter(|own| own.is_finite())?))
+                    }
+                    (Kind::I64, _) => self.non_null_literal(&custom.wire, value, depth),
+                    (_, path) => value.as_str().map(|text| quote!(#path::from_literal(#text))),
+                }
+            }
             (Kind::Named(_), _) if self.money(ty).is_some() => {
                 let [amount, currency] = self.money(ty)?.map(|field| value.get(&field.name).or(field.filled_default()));
                 let (amount, currency) = (Literal::i64_unsuffixed(amount?.as_i64()?), currency?.as_str()?);
@@ -135,6 +144,7 @@ impl Scope<'_> {
             }
             Body::Newtype(inner) => self.held_literal(id, inner, value, depth).map(|inner| quote!(#path(#inner))),
             Body::Union(union) => union.variants.iter().zip(self.members(id)).find_map(|(variant, name)| {
+                let value = if union.json_form.is_some() { value.get(variant.key())? } else { value };
                 self.held_literal(id, &variant.ty, value, depth).map(|inner| quote!(#path::#name(#inner)))
             }),
             Body::Tuple(tuple) => {

@@ -1,6 +1,8 @@
 //! A model and its names as tokens. Nothing here can fail.
 
 mod appendix;
+#[cfg(feature = "avro")]
+mod avro;
 mod boxes;
 mod builders;
 mod channels;
@@ -51,6 +53,8 @@ struct Context<'a> {
     tables: Tables<'a>,
     /// By their roots, with those that are only referred to.
     contracts: HashMap<DefId, &'a Contract>,
+    #[cfg(feature = "avro")]
+    avro: std::collections::HashSet<DefId>,
 }
 
 /// The emitter at work in one module.
@@ -78,11 +82,13 @@ impl<'a> Context<'a> {
             derives: derives::of_each_type(model, names),
             tables,
             contracts,
+            #[cfg(feature = "avro")]
+            avro: avro::definitions(model),
         }
     }
 
     fn scope(&'a self, module: &'a [String]) -> Scope<'a> {
-        let (Self { model, names, boxes, derives, tables, contracts }, (appendix, structs_spelt)) =
+        let (Self { model, names, boxes, derives, tables, contracts, .. }, (appendix, structs_spelt)) =
             (self, Default::default());
         Scope { model, names, boxes, derives, tables, contracts, module, appendix, structs_spelt }
     }
@@ -94,6 +100,8 @@ impl<'a> Context<'a> {
             match *item {
                 Item::Definition(id) => {
                     items.extend(scope.definition(id));
+                    #[cfg(feature = "avro")]
+                    self.avro.get(&id).into_iter().for_each(|&id| scope.implement_avro(id));
                     let selected = self.contracts.get(&id).filter(|own| self.model.contract(&own.routing.id).is_some());
                     selected.into_iter().for_each(|contract| scope.implement_contract(contract));
                 }

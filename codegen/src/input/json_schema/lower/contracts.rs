@@ -5,11 +5,17 @@ use super::{Lowering, notes};
 use crate::input::entry::{ChannelEntry, Entry};
 use crate::input::references::{Schema, local_reference};
 use crate::input::source::Node;
-use crate::model::{Body, Channel, Contract, DefId, Definition, Kind, Part, Pattern, Rule, Sourced, bare_text};
+use crate::model::{Body, Channel, Codec, Contract, DefId, Definition, Kind, Part, Pattern, Rule, Sourced, bare_text};
 
 impl Lowering<'_> {
     pub(super) fn contract(&mut self, entry: &Entry) -> Contract {
-        let payload = self.part(entry.payload.as_ref(), &entry.declaration);
+        let payload = match &entry.payload {
+            // This is only its JSON form. Its root is filled in from the Avro schema.
+            Some(form) if entry.encoding.codec == Codec::Avro => {
+                Part { root: self.root(None, &form.node), schema: Some(self.normalizer.whole(self.resolver, form)) }
+            }
+            payload => self.part(payload.as_ref(), &entry.declaration),
+        };
         let headers = entry.headers.as_ref().map(|headers| self.part(Some(headers), &headers.node));
         let own = entry.payload.as_ref().map(|payload| self.own_schemas(&payload.node)).unwrap_or_default();
         let Definition { notes, origin, .. } = &mut self.model[payload.root];

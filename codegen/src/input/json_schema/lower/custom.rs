@@ -39,7 +39,7 @@ impl Lowering<'_> {
             return Type { kind: Kind::U64, ..ty };
         }
         let (nullable, sensitive) = (ty.nullable, ty.sensitive);
-        let custom = Custom { path, parameters, wire: Type { nullable: false, ..ty } };
+        let custom = Custom { path, parameters, wire: Type { nullable: false, ..ty }, is_built_in: false };
         Type { nullable, sensitive, ..Type::of(Kind::Custom(Box::new(custom))) }
     }
 

@@ -113,6 +113,8 @@ pub fn lower(resolver: &mut Resolver, selection: &Selection, settings: &Settings
     let channels = selection.channels.iter().map(|channel| lowering.channel(channel)).collect();
     let mut lowered: HashSet<_> = selection.entries.iter().map(|entry| entry.routing.id.as_str()).collect();
     let mut referenced = Vec::new();
+    #[cfg(feature = "avro")]
+    lowering.owners.extend(crate::input::avro::owners(selection.entries, selection.others));
     // What the selection uses of these has been lowered. A mistake in the rest of them does not stop it.
     let report = std::mem::take(&mut lowering.resolver.report);
     while let Some((id, entry)) = lowering.owners.pop_first() {

@@ -166,7 +166,15 @@ impl Lowering<'_> {
             notes,
         };
         let variants = variants.into_iter().map(variant).collect();
-        let union = Union { variants, tag, narrowed_by: None, joint_tags: Vec::new(), closed: all.is_closed(), common };
+        let union = Union {
+            variants,
+            tag,
+            narrowed_by: None,
+            joint_tags: Vec::new(),
+            closed: all.is_closed(),
+            common,
+            json_form: None,
+        };
         self.intern(Body::Union(union), anchor)
     }
 
