@@ -18,3 +18,12 @@ fn main() {
 fn table(columns: &[&str]) {
     println!("\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
 }
+
+/// Whether this run only shows that the benchmark works. Its figures mean nothing.
+fn is_tiny() -> bool {
+    std::env::var_os("BENCHMARK_TINY").is_some()
+}
+
+fn sized(usual: usize, tiny: usize) -> usize {
+    if is_tiny() { tiny } else { usual }
+}

@@ -23,7 +23,7 @@ pub fn measure(command: &mut Command) -> Cost {
 
 /// The cheapest of several runs, which is the least disturbed.
 pub fn best_of(runs: usize, run: impl FnMut(usize) -> Cost) -> Cost {
-    (0..runs).map(run).min_by(|a, b| a.cpu.total_cmp(&b.cpu)).unwrap()
+    (0..crate::sized(runs, 1)).map(run).min_by(|a, b| a.cpu.total_cmp(&b.cpu)).unwrap()
 }
 
 pub fn repository() -> &'static Path {
@@ -44,13 +44,17 @@ pub fn cargo(folder: &Path, arguments: &str) -> Command {
     cargo
 }
 
-/// The `contracts` command, built for release.
+/// The `contracts` command, built for release unless the run is tiny.
 pub fn contracts(folder: &Path, arguments: &str) -> Command {
     static BUILT: std::sync::Once = std::sync::Once::new();
     BUILT.call_once(|| {
-        measure(&mut cargo(repository(), "build --release"));
+        measure(&mut cargo(repository(), if crate::is_tiny() { "build" } else { "build --release" }));
     });
-    let mut command = Command::new(repository().join("target/release/contracts"));
+    let mut command = Command::new(repository().join(if crate::is_tiny() {
+        "target/debug/contracts"
+    } else {
+        "target/release/contracts"
+    }));
     command.current_dir(folder).args(arguments.split(' '));
     command
 }

@@ -4,11 +4,11 @@ use std::fs;
 use std::io::Write;
 
 use crate::process::{best_of, contracts, measure, scratch};
-use crate::{estate, messages, table};
+use crate::{estate, messages, sized, table};
 
 pub fn run() {
     table(&["Command", "200 contracts", "2,000 contracts", "Time", "Memory"]);
-    let folders = [200, 2000].map(|count| {
+    let folders = [sized(200, 2), sized(2000, 4)].map(|count| {
         let folder = scratch(&format!("estate{count}"));
         estate::write(&folder.join("contracts"), count);
         estate::write(&folder.join("before"), count);
@@ -28,11 +28,26 @@ pub fn run() {
         println!("| `{name}` | {shown_small} | {shown_large} | {time:.1}x | {memory:.1}x |");
     }
 
+    table(&["`contracts check` on one event's minor versions", "CPU time", "Memory"]);
+    for minors in [sized(50, 2), sized(500, 3)] {
+        let (folder, mut schema) = (scratch("history"), estate::schema(0));
+        for minor in 0..minors {
+            // Only the last version is new.
+            for side in ["contracts", "before"].iter().take(if minor + 1 < minors { 2 } else { 1 }) {
+                fs::create_dir_all(folder.join(side).join("orders")).unwrap();
+                fs::write(folder.join(side).join(format!("orders/1.{minor}.0.json")), schema.to_string()).unwrap();
+            }
+            schema["properties"][format!("added{minor}")] = serde_json::json!({"type": "string"});
+        }
+        let cost = measure(contracts(&folder, "check --against before").stderr(std::process::Stdio::null()));
+        println!("| {minors} versions, each with one more field | {:.2} s | {:.0} MB |", cost.cpu, cost.megabytes);
+    }
+
     table(&["`contracts validate --wire envelope`", "CPU time", "Memory"]);
     let folder = scratch("validate");
     fs::create_dir(folder.join("contracts")).unwrap();
     fs::write(folder.join("contracts/shop.order-placed.v1.json"), messages::SCHEMA).unwrap();
-    for lines in [100_000, 1_000_000] {
+    for lines in [sized(100_000, 1000), sized(1_000_000, 1000)] {
         // In pieces, since a child's peak memory counts from its parent's.
         let (mut file, thousand) = (
             fs::File::create(folder.join("messages.jsonl")).unwrap(),
