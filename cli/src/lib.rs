@@ -6,6 +6,7 @@ mod commands;
 pub mod compatibility;
 mod export;
 pub mod findings;
+mod init;
 pub mod lint;
 mod output;
 mod package;
@@ -37,6 +38,7 @@ struct Arguments {
 
 const EXAMPLES: &str = "\
 Examples:
+  contracts init
   contracts list
   contracts generate --out src/contracts.rs
   contracts check
@@ -45,6 +47,7 @@ Exit codes: 0 fine, 1 findings, 2 could not run.";
 
 #[derive(Subcommand)]
 enum Command {
+    Init(commands::init::Arguments),
     Generate(generate::Arguments),
     List(list::Arguments),
     Show(show::Arguments),
@@ -69,6 +72,7 @@ enum Command {
 
 fn run(command: Command) -> Result<Verdict, Failure> {
     match command {
+        Command::Init(arguments) => commands::init::run(arguments),
         Command::Generate(arguments) => generate::run(arguments),
         Command::List(arguments) => list::run(arguments),
         Command::Show(arguments) => show::run(arguments),

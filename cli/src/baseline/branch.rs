@@ -18,6 +18,12 @@ const TARGET_VARIABLES: [&str; 6] = [
 
 /// The merge base with the branch that a pull request targets, or else with the default one.
 pub fn merge_base(repository: &Repository) -> Result<Revision, Failure> {
+    if repository.commit("HEAD").is_none() {
+        return Err(error(
+            "there is no commit to compare with yet".into(),
+            "commit the contracts, and check after the next edit",
+        ));
+    }
     let Revision { name, commit: tip } = target(repository)?;
     if repository.is_shallow() {
         return Err(error(

@@ -19,7 +19,7 @@ pub use folder::pair;
 
 use self::checkout::Checkout;
 use self::earlier::Earlier;
-use self::git::Repository;
+pub use self::git::Repository;
 use crate::compatibility;
 use crate::findings::{Finding, code};
 use crate::output::{self, Failure, failure};

@@ -7,6 +7,7 @@ pub mod example;
 pub mod explain;
 pub mod export;
 pub mod generate;
+pub mod init;
 pub mod lint;
 pub mod list;
 pub mod package;

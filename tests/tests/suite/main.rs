@@ -14,6 +14,7 @@ mod export;
 mod files;
 mod gate;
 mod independence;
+mod init;
 mod lint;
 #[cfg(unix)]
 mod manual;
