@@ -40,7 +40,7 @@ pub enum Rule<S: Storage> {
     /// One of these JSON types. With none, nothing is allowed.
     Types(List<S, JsonType>),
     AnyOf(List<S, List<S, Self>>),
-    /// What is left to the jsonschema crate. Whether `null` is allowed is up to the type.
+    /// A schema for what types cannot say. Whether `null` is allowed is up to the type.
     Satisfies(S::Schema),
     /// Rules for the values inside this one. The model says that with types, so only a reader's tables have any.
     Inner(S::Inner),
@@ -103,6 +103,15 @@ impl<S: Storage> Rule<S> {
             Self::Inner(inner) => Rule::Inner(parts.inner(inner)),
         }
     }
+}
+
+/// A value that the schema forbids, and that the setting `accept` reads as the one that was meant.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Lenient {
+    QuotedNumber,
+    NullList,
+    NullMap,
+    NaiveTimestamp,
 }
 
 /// The formats that readers check.

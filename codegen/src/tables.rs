@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use event_contracts_base::{Fact, Number};
+use event_contracts_base::{Fact, Lenient, Number};
 use serde_json::Value;
 
 use crate::model::routing::text_of;
@@ -35,15 +35,7 @@ pub enum Mark {
     Exact,
     Sensitive,
     HoldsSensitive,
-}
-
-/// Each has the name of the runtime's rule.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Lenient {
-    QuotedNumber,
-    NullList,
-    NullMap,
-    NaiveTimestamp,
+    AsMeant,
 }
 
 /// One field of an object.
@@ -89,7 +81,7 @@ impl Rules {
 
 impl Tables<'_> {
     pub fn rules(&self, ty: &Type) -> Rules {
-        let rules = Rules { leniency: self.leniency(ty), ..self.checks(ty) };
+        let rules = self.as_meant(Rules { leniency: self.leniency(ty), ..self.checks(ty) });
         // A list keeps its indexes in an error, but a map of sensitive values does not keep its keys.
         let is_sensitive = if let Kind::List(_) = ty.kind { ty.sensitive } else { self.model.is_sensitive(ty) };
         let may_have_keys =
@@ -101,7 +93,7 @@ impl Tables<'_> {
     /// The rules for a struct or a tuple as a whole.
     pub fn whole(&self, id: DefId) -> Rules {
         let (definition, ty) = (&self.model[id], Type::of(Kind::Named(id)));
-        let rules = Rules { own: definition.body.rules().to_vec(), ..Rules::default() };
+        let rules = self.as_meant(Rules { own: definition.body.rules().to_vec(), ..Rules::default() });
         let hides_inside = self.hides_inside(&rules.own, &ty);
         rules.marked(Mark::Sensitive, definition.notes.sensitive).marked(Mark::HoldsSensitive, hides_inside)
     }
@@ -113,6 +105,13 @@ impl Tables<'_> {
 
     pub fn extra(&self, extra: &Extra) -> Rules {
         self.rules(&extra.ty).marked(Mark::Sensitive, self.model.is_sensitive(&extra.ty))
+    }
+
+    /// A condition must see `42` where a setting reads `"42"` as that.
+    fn as_meant(&self, rules: Rules) -> Rules {
+        let is_lenient = self.model.options.null_as_absent || !self.model.options.accept.is_empty();
+        let has_condition = rules.own.iter().any(|rule| matches!(rule, Rule::Satisfies(_)));
+        rules.marked(Mark::AsMeant, is_lenient && has_condition)
     }
 
     /// Whether an error of one of these rules could point at a key inside something sensitive.

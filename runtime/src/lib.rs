@@ -10,7 +10,7 @@
 //! |---|---|
 //! | `macros` (default) | `contracts!` |
 //! | `avro` | Contracts that are Avro schemas, which also implement `Avro` |
-//! | `full-validation` | Checks for `if`, `not`, `contains` and the like, through the jsonschema crate |
+//! | `full-validation` | Checks for the `unevaluated` keywords and for patterns with lookaround, through the jsonschema crate |
 //! | `protobuf` | Contracts in Protobuf, with prost's types |
 //! | `jiff`, `chrono`, `time` | Conversions between `Timestamp` and `Date` and that crate's types |
 //! | `schemars` | What the `schemars` setting needs |

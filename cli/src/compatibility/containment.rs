@@ -34,7 +34,7 @@ pub struct Clause {
     schema: Value,
     /// The keys that it looks at.
     keys: BTreeSet<String>,
-    /// Whether it is left to the jsonschema crate, and so may branch.
+    /// Whether it is a condition, and so may branch.
     is_condition: bool,
 }
 

@@ -29,7 +29,7 @@ pub use options::{Layout, Leniency, Options};
 pub use origin::{BranchId, Home, Origin, Word};
 pub use pattern::Pattern;
 pub use routing::{Routing, Source, Sourced};
-pub use rule::{Owned, Residual, Rule};
+pub use rule::{Owned, Residual, Rule, Subschema};
 use serde_json::Value;
 pub use spelling::Spelling;
 pub use types::{Annotation, Custom, DefId, Kind, Type};

@@ -11,6 +11,7 @@ use crate::files::Span;
 use crate::json::Spanned;
 
 pub type Rule = event_contracts_base::Rule<Owned>;
+pub type Subschema = Vec<event_contracts_base::Keyword<Owned>>;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Owned {}
@@ -24,7 +25,7 @@ impl Storage for Owned {
     type Inner = Infallible;
 }
 
-/// What types cannot say, as a schema for the jsonschema crate.
+/// What types cannot say, as a schema.
 #[derive(Debug)]
 pub struct Residual {
     /// The keyword that calls for it, and its place.
@@ -38,6 +39,8 @@ pub struct Residual {
     pub json: String,
     /// The text without the tolerance, for a strict read, if it lists values or forbids fields.
     pub strict_json: Option<String>,
+    /// The tables for `json` and for any `strict_json`. Empty where only the jsonschema crate can check them.
+    pub tables: Vec<Vec<Subschema>>,
     /// Settled here and not at run time, where `null` is up to the type.
     pub accepts_null: bool,
 }

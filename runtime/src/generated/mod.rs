@@ -10,6 +10,7 @@ mod features;
 mod fragments;
 #[cfg(feature = "schemars")]
 mod json_schema;
+pub mod keywords;
 #[cfg(feature = "protobuf")]
 mod prost_impls;
 mod protobuf_enum;

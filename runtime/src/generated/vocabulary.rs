@@ -53,6 +53,7 @@ pub const fn Currencies(codes: Texts) -> Rule {
 pub const Exact: Rule = Rule::Inner(rules::Inner::Exact);
 pub const Sensitive: Rule = Rule::Inner(rules::Inner::Sensitive);
 pub const HoldsSensitive: Rule = Rule::Inner(rules::Inner::HoldsSensitive);
+pub const AsMeant: Rule = Rule::Inner(rules::Inner::AsMeant);
 pub const Sealed: Rule = Rule::Inner(rules::Inner::Sealed);
 
 pub const QuotedNumber: Rule = Rule::Inner(rules::Inner::Accepts(Lenient::QuotedNumber));

@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 
 use super::rewrite::Rewrite;
 use super::{Context, Input, Sink, Token, text};
-use crate::rules::{self, Lenient, Subject};
+use crate::rules::{self, Lenient, Subject, Tree};
 use crate::{BrokenRule, Error, Timestamp, Value};
 
 impl<'a> Context<'a> {
@@ -18,7 +18,7 @@ impl<'a> Context<'a> {
     ) -> Result<(), Error> {
         let meant = match (lenient, subject) {
             (Lenient::QuotedNumber, Subject::Str(digits)) if is_number(digits) => {
-                self.note_rewrite(|| Rewrite::Replace(digits.parse().unwrap_or_default()));
+                self.note_rewrite(|| Rewrite::Meant(digits.parse().unwrap_or_default()));
                 return text::read_document(digits.as_bytes(), self, sink);
             }
             (Lenient::NullList, Subject::Null) => Some(Value::Array(Vec::new())),
@@ -26,8 +26,9 @@ impl<'a> Context<'a> {
             (Lenient::NaiveTimestamp, Subject::Str(time)) => as_utc(time).map(Value::String),
             _ => None,
         };
-        meant.iter().for_each(|meant| self.note_rewrite(|| Rewrite::Replace(meant.clone())));
-        let subject = meant.as_ref().map_or(subject, Subject::of);
+        meant.iter().for_each(|meant| self.note_rewrite(|| Rewrite::Meant(meant.clone())));
+        let meant = meant.as_ref().map(Tree::of);
+        let subject = meant.as_ref().map_or(subject, |meant| meant.root().subject());
         rules::check(self.rules, subject)?;
         sink.fill(Input { token: Token::Ready(subject), context: self })
     }

@@ -236,7 +236,7 @@ impl Input<'_> {
     /// Hands this value to `sink` under other rules.
     pub fn under(self, rules: Rules, sink: &mut dyn Sink) -> Result<(), Error> {
         let read = match self.token {
-            Token::Ready(Subject::Whole(value)) => self.context.with(rules).feed_value(value, sink),
+            Token::Ready(Subject::Whole(value)) => self.context.with(rules).feed_node(value, sink),
             token => self.context.with(rules).feed(token, sink),
         };
         read.map_err(|error| rules::redact(rules, error))

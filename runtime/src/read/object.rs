@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::rewrite::Rewrite;
 use super::{Context, Decode, Input, Loss, Members, Sink, Token, sink};
-use crate::rules::{self, Field, Inner, Pattern, Rule, Rules, Subject};
+use crate::rules::{self, Field, Inner, Kind, Node, Pattern, Rule, Rules, Subject, Tree};
 use crate::{BrokenRule, Error, Map, UnknownFields, Value};
 
 /// The wire form of a struct.
@@ -64,7 +64,7 @@ pub(crate) struct Targets<'t, 's> {
     extra: Option<&'t mut dyn Entries>,
     unknown: Option<&'t mut UnknownFields>,
     /// The object itself, where it has rules as a whole.
-    whole: Option<&'t Value>,
+    whole: Option<Node<'t>>,
 }
 
 impl Object {
@@ -114,9 +114,6 @@ impl Object {
                 unknown: targets.unknown.as_deref_mut(),
                 whole: if let Token::Ready(Subject::Whole(object)) = input.token { Some(object) } else { None },
             };
-            if let Some(object) = targets.whole.filter(|_| context.state.is_strict) {
-                rules::check_as_written(self.rules, object)?;
-            }
             input.with_members(&mut |members| members.read_object(self, context, targets))
         };
         input.under(self.rules, &mut sink(read))
@@ -256,8 +253,18 @@ impl Object {
         targets: &mut Targets<'_, '_>,
     ) -> Result<(), Error> {
         let (name, checkpoint) = (self.fields[at].name, context.state.checkpoint());
-        let Err(error) = context.feed_subject(value, targets.sinks[at]) else { return Ok(()) };
-        let is_final = error.is_too_deep()
+        let mut is_filled = false;
+        let mut target = sink(|input| targets.sinks[at].fill(input).map(|()| is_filled = true));
+        // A field cannot be emptied again, so its rules do not wait for it to be read.
+        let as_sent = if value.kind() >= Kind::Array && rules::are_as_meant(context.rules) {
+            rules::check(context.rules, value)
+        } else {
+            Ok(())
+        };
+        let Err(error) = as_sent.and_then(|()| context.feed_subject(value, &mut target)) else { return Ok(()) };
+        drop(target);
+        let is_final = is_filled
+            || error.is_too_deep()
             || (error.is_unfit() && targets.whole.is_some_and(|object| self.depends_on(name, object)));
         let Some(unknown) = targets.unknown.as_deref_mut().filter(|_| !is_final) else { return Err(error) };
         context.state.restore(checkpoint);
@@ -269,14 +276,14 @@ impl Object {
 
     /// Whether a branch that requires `key`, or gives it a type, applies to `object`.
     #[cold]
-    fn depends_on(&self, key: &str, object: &Value) -> bool {
-        let mut members = object.as_object().cloned().unwrap_or_default();
+    fn depends_on(&self, key: &str, object: Node<'_>) -> bool {
+        let Value::Object(mut members) = object.subject().to_value() else { return false };
         [Some(Value::Null), Some(Value::Bool(false)), None].into_iter().any(|other| {
             match other {
                 Some(other) => members.insert(key.to_owned(), other),
                 None => members.remove(key),
             };
-            rules::check(self.rules, Subject::Whole(&Value::Object(members.clone()))).is_err()
+            rules::check(self.rules, Tree::of(&Value::Object(members.clone())).root().subject()).is_err()
         })
     }
 }

@@ -5,20 +5,23 @@
 //! written again.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Context, Decode, Input, Loss, Sink, sink, text};
-use crate::rules::{self, Field, Subject};
+use super::{Context, Input, Loss, Sink, Token, text};
+use crate::rules::{self, Field, Node, Subject, Tree};
 use crate::{Error, Value};
 
 pub(super) enum Rewrite {
-    Replace(Value),
+    /// What a lenient setting reads a value as.
+    Meant(Value),
+    /// A `null` that means a missing field.
     Remove,
+    Replace(Value),
     RemoveKey(String),
     Insert(&'static str, Value),
 }
 
-/// Each rewrite, with the address of its value in a buffer. The address is filled in once that value has been read.
+/// Each rewrite, with the address of its value in a tree. The address is filled in once that value has been read.
 #[derive(Default)]
 pub(super) struct Rewrites {
     list: RefCell<Vec<(Option<usize>, Rewrite)>>,
@@ -40,40 +43,58 @@ impl Rewrites {
     }
 
     /// Gives `value` the rewrites since `start` that none of the values inside it has claimed.
-    fn claim(&self, value: &Value, start: usize) {
-        let mut list = self.list.borrow_mut();
-        let unclaimed = list[start..].iter_mut().filter(|(owner, _)| owner.is_none());
-        unclaimed.for_each(|(owner, _)| *owner = Some(address(value)));
-    }
-
-    fn applied(&self, value: &Value, start: usize) -> Value {
-        let (list, mut by_owner) = (self.list.borrow(), BTreeMap::<_, Vec<_>>::new());
-        list[start..].iter().for_each(|(owner, rewrite)| by_owner.entry(*owner).or_default().push(rewrite));
-        apply(value, &by_owner).unwrap_or_default()
-    }
-}
-
-pub(super) fn address(value: &Value) -> usize {
-    std::ptr::from_ref(value).addr()
-}
-
-fn apply(value: &Value, rewrites: &BTreeMap<Option<usize>, Vec<&Rewrite>>) -> Option<Value> {
-    let mut copy = match value {
-        Value::Array(items) => items.iter().filter_map(|item| apply(item, rewrites)).collect(),
-        Value::Object(members) => {
-            members.iter().filter_map(|(key, value)| Some((key.clone(), apply(value, rewrites)?))).collect()
+    #[inline]
+    pub fn claim(&self, value: Node<'_>, start: usize) {
+        for (owner, _) in self.list.borrow_mut().iter_mut().skip(start) {
+            owner.get_or_insert(value.address());
         }
-        scalar => scalar.clone(),
-    };
-    for rewrite in rewrites.get(&Some(address(value))).into_iter().flatten() {
+    }
+
+    /// A copy of `value` with the rewrites since `start` that are chosen. `None` if there are none.
+    fn applied(&self, value: Node<'_>, start: usize, is_chosen: fn(&Rewrite) -> bool) -> Option<Tree> {
+        let (list, mut by_owner) = (self.list.borrow(), ByOwner::new());
+        for (owner, rewrite) in list[start..].iter().filter(|(_, rewrite)| is_chosen(rewrite)) {
+            by_owner.entry(*owner).or_default().push(rewrite);
+        }
+        let mut copy = (!by_owner.is_empty()).then(Tree::new)?;
+        apply(value, &by_owner, &mut copy);
+        Some(copy)
+    }
+}
+
+type ByOwner<'a> = BTreeMap<Option<usize>, Vec<&'a Rewrite>>;
+
+fn apply(value: Node<'_>, rewrites: &ByOwner<'_>, copy: &mut Tree) {
+    let rewrites_of = |value: Node<'_>| rewrites.get(&Some(value.address())).map_or(&[][..], |own| own);
+    let (mut removed, mut inserted) = (BTreeSet::new(), Vec::new());
+    for rewrite in rewrites_of(value).iter().rev() {
         match rewrite {
-            Rewrite::Replace(other) => copy.clone_from(other),
-            Rewrite::Remove => return None,
-            Rewrite::RemoveKey(key) => drop(copy.as_object_mut()?.remove(key)),
-            Rewrite::Insert(key, default) => drop(copy.as_object_mut()?.insert((*key).to_owned(), default.clone())),
+            Rewrite::Meant(other) | Rewrite::Replace(other) => return copy.push_value(other),
+            Rewrite::RemoveKey(key) => _ = removed.insert(key.as_str()),
+            Rewrite::Insert(key, default) => inserted.push((key, default)),
+            Rewrite::Remove => {}
         }
     }
-    Some(copy)
+    if !matches!(value.subject(), Subject::Whole(_)) {
+        return copy.push(value.subject());
+    }
+    let (position, mut children, mut len) = (copy.open(), value.children(), inserted.len());
+    if value.is_array() {
+        children.for_each(|item| apply(item, rewrites, copy));
+        return copy.close_array(position, value.len());
+    }
+    while let Some((key, member)) = children.next_member() {
+        if !removed.contains(key.text()) && !matches!(rewrites_of(member), [.., Rewrite::Remove]) {
+            copy.push_text(key.text());
+            apply(member, rewrites, copy);
+            len += 1;
+        }
+    }
+    for (key, default) in inserted {
+        copy.push_text(key);
+        copy.push_value(default);
+    }
+    copy.close_object(position, len);
 }
 
 impl Context<'_> {
@@ -86,19 +107,34 @@ impl Context<'_> {
 
     /// Notes that the scalar here will be written as `written`, which must pass the rules too.
     pub(super) fn respell(self, written: Subject<'_>) -> Result<(), Error> {
-        self.note_rewrite(|| Rewrite::Replace(written.to_value().into_owned()));
+        self.note_rewrite(|| Rewrite::Replace(written.to_value()));
         rules::check(self.rules, written)
     }
 
-    /// Calls `read` to read `value`, and checks the rules of this place again if that rewrote anything.
-    pub(super) fn recording(self, value: &Value, read: &mut dyn FnMut() -> Result<(), Error>) -> Result<(), Error> {
+    /// Reads an array or object that has rules as a whole, and checks them again if that rewrote anything.
+    pub(super) fn feed_and_recheck(self, value: Node<'_>, sink: &mut dyn Sink) -> Result<(), Error> {
+        let check = |value: Node<'_>| {
+            rules::check(self.rules, value.subject())?;
+            if self.state.is_strict { rules::check_as_written(self.rules, value.subject()) } else { Ok(()) }
+        };
+        let waits = rules::are_as_meant(self.rules);
+        if !waits {
+            check(value)?;
+        }
         let rewrites = &self.state.rewrites;
         let (start, was_recording) = (rewrites.len(), rewrites.is_recording.replace(true));
-        let mut result = read();
+        let mut result = sink.fill(Input { token: Token::Ready(Subject::Whole(value)), context: self });
         rewrites.is_recording.set(was_recording);
         rewrites.claim(value, start);
-        if result.is_ok() && rewrites.len() > start && rules::need_whole(self.rules) {
-            result = rules::check(self.rules, Subject::of(&rewrites.applied(value, start)));
+        if result.is_ok() && waits {
+            let meant = rewrites.applied(value, start, |own| matches!(own, Rewrite::Meant(_) | Rewrite::Remove));
+            result = check(meant.as_ref().map_or(value, Tree::root));
+        }
+        if result.is_ok()
+            && rewrites.len() > start
+            && let Some(written) = rewrites.applied(value, start, |_| true)
+        {
+            result = rules::check(self.rules, written.root().subject());
         }
         if !was_recording {
             rewrites.truncate(start);
@@ -114,13 +150,12 @@ impl Context<'_> {
             self.note_loss(Loss::Form);
             return text::read_document(json.as_bytes(), context, target);
         }
-        let read = |input: Input<'_>| {
-            let default = Value::decode(input)?;
-            state.rewrites.is_recording.set(true);
-            context.feed_value(&default, target)?;
-            self.note_rewrite(|| Rewrite::Insert(field.name, state.rewrites.applied(&default, 0)));
-            Ok(())
-        };
-        text::read_document(json.as_bytes(), context.with(&[]), &mut sink(read))
+        let mut default = Tree::new();
+        text::read_document(json.as_bytes(), context.with(&[]), &mut default)?;
+        state.rewrites.is_recording.set(true);
+        context.feed_node(default.root(), target)?;
+        let written = state.rewrites.applied(default.root(), 0, |_| true).unwrap_or(default);
+        self.note_rewrite(|| Rewrite::Insert(field.name, written.root().subject().to_value()));
+        Ok(())
     }
 }

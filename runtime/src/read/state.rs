@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use super::buffer::Notes;
 use super::rewrite::Rewrites;
 use super::{Context, Loss, survey};
 use crate::Error;
@@ -26,7 +25,6 @@ pub(crate) struct State {
     pub(super) trials: Cell<usize>,
     /// Only in a [`Survey`](super::Survey).
     pub(super) declared: Option<survey::Declared>,
-    pub(super) notes: Notes,
     pub(super) rewrites: Rewrites,
     depth: Cell<usize>,
     stack_start: usize,
@@ -57,7 +55,6 @@ impl State {
             choices: RefCell::default(),
             trials: Cell::default(),
             declared: None,
-            notes: Notes::default(),
             rewrites: Rewrites::default(),
             depth: depth.into(),
             stack_start: stack_position(),

@@ -1,16 +1,14 @@
 //! Measuring how much of a value a type declares, whether or not the value is valid.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
-use std::collections::BTreeSet;
-
-use serde_json::map::Iter;
+use std::cell::Cell;
 
 use super::{Context, Members, Object, Sink, State, incomplete};
-use crate::{BrokenRule, Error, Value};
+use crate::rules::{Children, Node};
+use crate::{BrokenRule, Error};
 
-/// The declared fields met so far, by address, since a union reads a value once for each variant.
-pub(super) type Declared = RefCell<BTreeSet<usize>>;
+/// Whether the value at each position is a declared field. A union reads a value once for each variant.
+pub(super) type Declared = Vec<Cell<bool>>;
 
 pub(crate) struct Survey {
     /// False where the type is for another kind of value altogether, such as an array.
@@ -22,13 +20,13 @@ pub(crate) struct Survey {
 
 impl Survey {
     /// What `sink` is left with is of no use.
-    pub fn of(value: &Value, sink: &mut dyn Sink) -> Self {
+    pub fn of(value: Node<'_>, sink: &mut dyn Sink) -> Self {
         let mut state = State::default();
-        state.declared = Some(Declared::default());
-        let outcome = Context { rules: &[], state: &state }.feed_value(value, sink);
+        state.declared = Some(vec![Cell::new(false); value.end()]);
+        let outcome = Context { rules: &[], state: &state }.feed_node(value, sink);
         Self {
             is_its_kind: !is_of_another_kind(&outcome),
-            declared_fields: state.declared.map_or(0, |declared| declared.into_inner().len()),
+            declared_fields: state.declared.map_or(0, |declared| declared.iter().filter(|own| own.get()).count()),
             unknowns: state.unknowns.get(),
         }
     }
@@ -40,24 +38,24 @@ fn is_of_another_kind(outcome: &Result<(), Error>) -> bool {
 
 /// Members that go on past a bad value, so that the order of the keys does not matter.
 pub(super) struct Surveyed<'a> {
-    rest: Iter<'a>,
-    value: Option<&'a Value>,
+    rest: Children<'a>,
+    value: Option<Node<'a>>,
     /// `None` in a map, which declares no key and expects any.
     is_declared: Option<bool>,
     declared: &'a Declared,
 }
 
 impl<'a> Surveyed<'a> {
-    pub fn new(rest: Iter<'a>, declared: &'a Declared) -> Self {
+    pub fn new(rest: Children<'a>, declared: &'a Declared) -> Self {
         Self { rest, value: None, is_declared: None, declared }
     }
 }
 
 impl<'a> Members<'a> for Surveyed<'a> {
     fn key(&mut self) -> Result<Option<Cow<'a, str>>, Error> {
-        let (key, value) = self.rest.next().unzip();
+        let (key, value) = self.rest.next_member().unzip();
         self.value = value;
-        Ok(key.map(Cow::from))
+        Ok(key.map(|key| key.text().into()))
     }
 
     fn field(
@@ -74,9 +72,9 @@ impl<'a> Members<'a> for Surveyed<'a> {
 
     fn value(&mut self, context: Context<'_>, sink: &mut dyn Sink) -> Result<(), Error> {
         let value = self.value.ok_or_else(incomplete)?;
-        let is_its_kind = !is_of_another_kind(&context.feed_value(value, sink));
+        let is_its_kind = !is_of_another_kind(&context.feed_node(value, sink));
         match self.is_declared {
-            Some(true) if is_its_kind => drop(self.declared.borrow_mut().insert(std::ptr::from_ref(value).addr())),
+            Some(true) if is_its_kind => self.declared[value.position].set(true),
             // `additionalProperties` takes it in, but does not expect it.
             Some(false) => context.note_unknown(),
             _ => {}

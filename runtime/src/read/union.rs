@@ -1,13 +1,10 @@
 //! Choosing the variant of a union: by JSON type, then by tag, then by best fit.
 
-use std::borrow::Cow;
-
 use smallvec::SmallVec;
 
-use super::buffer::{Buffer, Replay};
-use super::rewrite::address;
+use super::buffer::Replay;
 use super::{Context, Decode, Input, Members, Sink, Token, incomplete, sink};
-use crate::rules::{self, Kind, Literal, Rules, Subject, kind_names};
+use crate::rules::{self, Kind, Literal, Rules, Subject, Tree, kind_names};
 use crate::{BrokenRule, Error, UnknownVariant, Value};
 
 /// The wire form of an enum with data.
@@ -54,8 +51,9 @@ impl Union {
     /// Keeps an object with an unknown tag, once it has passed as the part that all variants share.
     pub fn unknown(&self, input: Input<'_>, common: &mut dyn Sink) -> Result<UnknownVariant, Error> {
         let context = input.context;
-        let mut object = Value::Null;
+        let (mut object, mut tag_key) = (Value::Null, self.tag);
         let read = input.with_subject(|value| {
+            tag_key = tag_key.or_else(|| self.unknown_joint_tag(value));
             // The object is kept whole, whatever the shared part drops.
             let checkpoint = context.state.checkpoint();
             context.feed_subject(value, common)?;
@@ -66,10 +64,7 @@ impl Union {
         });
         let is_sensitive = || self.variants.iter().all(|variant| rules::is_sensitive(variant.rules));
         read.map_err(|error| if is_sensitive() { error.cut_at(0) } else { error })?;
-        Ok(UnknownVariant {
-            tag_key: self.tag.or_else(|| self.unknown_joint_tag(Subject::of(&object))).unwrap_or_default(),
-            object,
-        })
+        Ok(UnknownVariant { tag_key: tag_key.unwrap_or_default(), object })
     }
 
     pub fn read(&'static self, input: Input<'_>, read: ReadVariant<'_>) -> Result<(), Error> {
@@ -138,7 +133,7 @@ impl Union {
     }
 
     fn tagged(&self, subject: Subject<'_>, context: Context<'_>) -> Result<usize, Error> {
-        let known = self.variants.iter().position(|variant| variant.lists(subject.rounded()));
+        let known = self.variants.iter().position(|variant| variant.lists(subject));
         let tags = || self.variants.iter().flat_map(|variant| variant.tags);
         match known {
             Some(at) => Ok(at),
@@ -163,21 +158,23 @@ impl Union {
         if members.look_ahead(tag, context.with(&[]), &mut sink(select)).map_err(|error| error.under(tag))? {
             return self.read_variant(variant, Input { token: Token::Object(members), context }, read);
         }
-        let mut before = SmallVec::<[(Cow<'_, str>, Buffer<'_>); 2]>::new();
-        while let Some(key) = members.key()? {
-            let value = Buffer::of_member(members, context)?;
-            let variant = (key == tag)
-                .then(|| self.tagged(value.subject(), context))
-                .transpose()
-                .map_err(|error| error.under(tag))?;
-            before.push((key, value));
-            if let Some(at) = variant {
-                let token = Token::Object(&mut Replay { held: before.iter(), value: None, rest: Some(members) });
-                return self.read_variant(at, Input { token, context }, read);
+        let (mut before, mut variant, mut len) = (Tree::new(), None, 0);
+        let object = before.open();
+        while variant.is_none()
+            && let Some(key) = members.key()?
+        {
+            before.push_text(&key);
+            let value = before.end();
+            members.value(context.with(&[]), &mut before)?;
+            len += 1;
+            if key == tag {
+                variant = Some(self.tagged(before.node(value).subject(), context).map_err(|error| error.under(tag))?);
             }
         }
-        let token = Token::Object(&mut Replay { held: before.iter(), value: None, rest: None });
-        Input { token, context }.with_subject(|object| self.read_untagged(tag, object, context, read))
+        before.close_object(object, len);
+        let Some(at) = variant else { return self.read_untagged(tag, before.root().subject(), context, read) };
+        let token = Token::Object(&mut Replay { held: before.root().children(), value: None, rest: Some(members) });
+        self.read_variant(at, Input { token, context }, read)
     }
 
     /// A contract may leave the tag optional.
@@ -202,7 +199,7 @@ impl Union {
         let state = context.state;
         // Only arrays and objects nest, and only they are lent at a fixed address.
         let key = if let Subject::Whole(value) = value {
-            Some((address(value), std::ptr::from_ref(self).addr()))
+            Some((value.address(), std::ptr::from_ref(self).addr()))
         } else {
             None
         };

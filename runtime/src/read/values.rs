@@ -14,11 +14,7 @@ impl Decode for Value {
             Token::Ready(Subject::Number(Number::Int(n))) if serde_json::Number::from_i128(n).is_none() => {
                 number_value(Digits { text: n.to_string().as_bytes(), nearest: n as f64 }, context)
             }
-            Token::Ready(subject)
-                if subject.kind() < Kind::Array || (context.rules.is_empty() && context.state.notes.is_empty()) =>
-            {
-                Ok(subject.to_value().into_owned())
-            }
+            Token::Ready(scalar) if scalar.kind() < Kind::Array => Ok(scalar.to_value()),
             _ if input.kind() == Kind::Array => Vec::decode(input).map(Self::Array),
             _ => {
                 let mut members = serde_json::Map::new();

@@ -1,29 +1,34 @@
 //! The constraints of a contract. Reading and writing both check them here.
 
+mod condition;
 mod digits;
+mod equality;
 mod field;
 mod pattern;
 mod schema;
 mod sensitive;
 mod subject;
+mod tree;
 
-use std::collections::HashSet;
 use std::fmt::Display;
 
 pub(crate) use digits::{Digits, EXACT_FLOATS, ask_exactness};
 use event_contracts_base::rule::{Storage, Stored};
-pub use event_contracts_base::{Decimal, Format, JsonType as Kind, Number};
+pub use event_contracts_base::{Decimal, Format, JsonType as Kind, Lenient, Number};
 pub use field::Field;
 pub use pattern::Pattern;
 pub use schema::Schema;
 pub(crate) use sensitive::{hold_sensitive, is_sensitive, redact, under_index, under_key};
 pub use subject::Literal;
 pub(crate) use subject::{Subject, kind_names};
+pub(crate) use tree::{Children, Node, Tree};
 
-use crate::{BrokenRule, Date, Error, Timestamp, Uuid, Value, Version};
+use crate::{BrokenRule, Date, Error, Timestamp, Uuid, Version};
 
 pub type Rule = event_contracts_base::Rule<Static>;
 pub type Rules = &'static [Rule];
+pub type Keyword = event_contracts_base::Keyword<Static>;
+pub type Subschema = &'static [Keyword];
 
 /// How generated code holds its rules.
 #[derive(Debug, Clone, PartialEq)]
@@ -55,17 +60,10 @@ pub enum Inner {
     Sensitive,
     /// Something inside the value is sensitive. It is stated only where an error may come from outside the value's types.
     HoldsSensitive,
+    /// The rules here are for the value that was meant, so they wait until the lenient settings have been applied inside it.
+    AsMeant,
     /// It counts only as the first rule, so that a read need not search for it.
     Accepts(Lenient),
-}
-
-/// A value that the schema forbids, and that the setting `accept` reads as the one that was meant.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Lenient {
-    QuotedNumber,
-    NullList,
-    NullMap,
-    NaiveTimestamp,
 }
 
 fn check_format(format: Format, text: &str) -> Result<(), Error> {
@@ -95,25 +93,29 @@ pub(crate) fn check(rules: &[Rule], subject: Subject<'_>) -> Result<(), Error> {
 /// Checks one of `rules`. The others say how a number is judged.
 #[inline(never)]
 fn check_among(rules: &[Rule], rule: &Rule, subject: Subject<'_>) -> Result<(), Error> {
-    match subject {
-        Subject::Digits(digits) if ask_exactness(rules) => digits.check_exactly(rule),
-        _ => {
-            check_rule(rule, subject.rounded()).map_err(|error| sensitive::redact_untyped(rules, rule, subject, error))
-        }
+    match (rule, subject) {
+        (_, Subject::Digits(digits)) if ask_exactness(rules) => digits.check_exactly(rule),
+        (Rule::Satisfies(schema), Subject::Whole(_)) => schema.check(subject, hold_sensitive(rules)),
+        (Rule::Keys(_), _) if hold_sensitive(rules) => check_rule(rule, subject).map_err(|error| error.cut_at(0)),
+        _ => check_rule(rule, subject.rounded()),
     }
 }
 
-/// Holds an object to the values that its conditions list, and to the fields that they allow.
-pub(crate) fn check_as_written(rules: &[Rule], object: &Value) -> Result<(), Error> {
+/// Holds an array or object to the values that its conditions list, and to the fields that they allow.
+pub(crate) fn check_as_written(rules: &[Rule], whole: Subject<'_>) -> Result<(), Error> {
     let mut schemas =
         rules.iter().filter_map(|rule| if let Rule::Satisfies(schema) = rule { schema.as_written } else { None });
-    schemas.try_for_each(|schema| schema.check(object))
+    schemas.try_for_each(|schema| schema.check(whole, hold_sensitive(rules)))
 }
 
 /// Whether an array or object must be at hand as a whole for these rules.
 #[inline]
 pub(crate) fn need_whole(rules: &[Rule]) -> bool {
     !rules.iter().all(|rule| matches!(rule, Rule::MinItems(_) | Rule::MaxItems(_) | Rule::Inner(_)))
+}
+
+pub(crate) fn are_as_meant(rules: &[Rule]) -> bool {
+    rules.iter().any(|rule| matches!(rule, Rule::Inner(Inner::AsMeant)))
 }
 
 /// The rules for the items of a list or the values of a map.
@@ -175,36 +177,39 @@ fn check_rule(rule: &Rule, subject: Subject<'_>) -> Result<(), Error> {
         }
         (&Rule::MinItems(n), Count(count)) => demand!(count >= n, BrokenRule::MinItems, "{n} or more items"),
         (&Rule::MaxItems(n), Count(count)) => demand!(count <= n, BrokenRule::MaxItems, "at most {n} items"),
-        (&Rule::MinItems(_) | &Rule::MaxItems(_), Whole(Value::Array(items))) => check_rule(rule, Count(items.len())),
-        (&Rule::UniqueItems, Whole(Value::Array(items))) => {
-            let mut seen = HashSet::with_capacity(items.len());
-            let repeat = items.iter().position(|item| !seen.insert(subject::canonical(item)));
-            repeat.map_or(Ok(()), |at| Err(Error::new(BrokenRule::UniqueItems, "no item twice").under(at)))
+        (&Rule::MinItems(_) | &Rule::MaxItems(_), Whole(array)) if array.is_array() => {
+            check_rule(rule, Count(array.len()))
         }
-        (&Rule::MinProperties(n), Whole(Value::Object(o))) => {
+        (&Rule::UniqueItems, Whole(array)) if array.is_array() => match equality::first_repeat(array) {
+            Some(at) => Err(Error::new(BrokenRule::UniqueItems, "no item twice").under(at)),
+            None => Ok(()),
+        },
+        (&Rule::MinProperties(n), Whole(o)) if o.is_object() => {
             demand!(o.len() >= n, BrokenRule::MinProperties, "{n} or more fields")
         }
-        (&Rule::MaxProperties(n), Whole(Value::Object(o))) => {
+        (&Rule::MaxProperties(n), Whole(o)) if o.is_object() => {
             demand!(o.len() <= n, BrokenRule::MaxProperties, "at most {n} fields")
         }
-        (&Rule::RequiredAny([keys]), Whole(Value::Object(o))) => {
-            keys.iter().find(|key| !o.contains_key(**key)).map_or(Ok(()), |key| Err(Error::missing(key)))
+        (&Rule::RequiredAny([keys]), Whole(o)) if o.is_object() => {
+            keys.iter().find(|key| o.get(key).is_none()).map_or(Ok(()), |key| Err(Error::missing(key)))
         }
-        (&Rule::RequiredAny(sets), Whole(Value::Object(o))) => {
-            let holds = sets.iter().any(|keys| keys.iter().all(|key| o.contains_key(*key)));
+        (&Rule::RequiredAny(sets), Whole(o)) if o.is_object() => {
+            let holds = sets.iter().any(|keys| keys.iter().all(|key| o.get(key).is_some()));
             demand!(holds, BrokenRule::Required, "the fields {}", either(sets.iter().map(|keys| keys.join(" and "))))
         }
-        (&Rule::DependentRequired(key, keys), Whole(Value::Object(o))) if o.contains_key(key) => {
+        (&Rule::DependentRequired(key, keys), Whole(o)) if o.get(key).is_some() => {
             let error = |lacking| {
                 Error::new(BrokenRule::DependentRequired, format_args!("this field beside {key}")).under(lacking)
             };
-            keys.iter().find(|key| !o.contains_key(**key)).map_or(Ok(()), |lacking| Err(error(lacking)))
+            keys.iter().find(|key| o.get(key).is_none()).map_or(Ok(()), |lacking| Err(error(lacking)))
         }
-        (&Rule::Keys(rules), Whole(Value::Object(o))) => o.keys().try_for_each(|key| {
-            check(rules, Str(key)).map_err(|error| {
-                Error::new(BrokenRule::PropertyNames, format_args!("a key that is {}", error.expected())).under(key)
+        (&Rule::Keys(rules), Whole(o)) if o.is_object() => {
+            o.children().step_by(2).map(Node::text).try_for_each(|key| {
+                check(rules, Str(key)).map_err(|error| {
+                    Error::new(BrokenRule::PropertyNames, format_args!("a key that is {}", error.expected())).under(key)
+                })
             })
-        }),
+        }
         (&Rule::OneOf(_) | &Rule::Major(_) | &Rule::Satisfies(_), Subject::Null) | (_, Count(_)) => Ok(()),
         (&Rule::OneOf(values), _) if values.iter().any(|value| subject.is(value)) => Ok(()),
         (&Rule::OneOf(values), _) => Err(not_one_of(values)),
@@ -221,7 +226,7 @@ fn check_rule(rule: &Rule, subject: Subject<'_>) -> Result<(), Error> {
             let errors = choices.iter().filter_map(|rules| check(rules, subject).err());
             Err(Error::new(BrokenRule::AnyOf, either(errors.map(|error| error.expected().to_owned()))))
         }
-        (&Rule::Satisfies(schema), _) => schema.check(&subject.to_value()),
+        (&Rule::Satisfies(schema), _) => schema.check(subject, false),
         _ => Ok(()),
     }
 }

@@ -1,10 +1,13 @@
-//! The keywords that types cannot express, checked by the jsonschema crate.
+//! What types cannot express: a table of conditions, or else a schema for the jsonschema crate.
 
-use crate::{BrokenRule, Error, Value};
+use super::{Subject, Subschema, condition};
+use crate::{BrokenRule, Error};
 
-/// A JSON Schema 2020-12 document, compiled on first use.
 #[derive(Debug)]
 pub struct Schema {
+    /// The root and the subschemas that it refers to. Empty where `json` stands for it.
+    table: &'static [Subschema],
+    /// A JSON Schema 2020-12 document, compiled on first use.
     json: &'static str,
     /// The same without the reader's tolerance, where that differs.
     pub(super) as_written: Option<&'static Schema>,
@@ -13,30 +16,48 @@ pub struct Schema {
 }
 
 impl Schema {
+    pub const fn new(json: &'static str) -> Self {
+        Self {
+            table: &[],
+            json,
+            as_written: None,
+            #[cfg(feature = "full-validation")]
+            validator: std::sync::OnceLock::new(),
+        }
+    }
+
+    pub const fn of(table: &'static [Subschema]) -> Self {
+        let mut schema = Self::new("");
+        schema.table = table;
+        schema
+    }
+
     pub const fn or_as_written(mut self, schema: &'static Self) -> Self {
         self.as_written = Some(schema);
         self
     }
 
-    /// Whether `key` is a string in the schema, and so no secret.
-    pub(super) fn mentions(&self, key: &str) -> bool {
-        self.json.contains(&Value::from(key).to_string())
+    /// `hides_keys` keeps the keys that the schema does not name out of the error.
+    pub(super) fn check(&self, subject: Subject<'_>, hides_keys: bool) -> Result<(), Error> {
+        if self.table.is_empty() {
+            self.validate(subject, hides_keys)
+        } else {
+            condition::check(self.table, subject, hides_keys)
+        }
     }
 }
 
 impl PartialEq for Schema {
     fn eq(&self, other: &Self) -> bool {
-        self.json == other.json
+        self.json == other.json && std::ptr::eq(self.table, other.table)
     }
 }
 
 #[cfg(feature = "full-validation")]
 impl Schema {
-    pub const fn new(json: &'static str) -> Self {
-        Self { json, as_written: None, validator: std::sync::OnceLock::new() }
-    }
-
-    pub(crate) fn check(&self, value: &Value) -> Result<(), Error> {
+    fn validate(&self, subject: Subject<'_>, hides_keys: bool) -> Result<(), Error> {
+        use crate::Value;
+        let value = &subject.to_value();
         let validator = self.validator.get_or_init(|| self.compile()).as_ref().map_err(Error::clone)?;
         if validator.is_valid(value) {
             return Ok(());
@@ -53,8 +74,20 @@ impl Schema {
                     format_args!("a value that satisfies the schema's `{}`", kind.keyword()),
                 ),
             };
-            cause.within(error.instance_path().as_str())
+            let error = cause.within(error.instance_path().as_str());
+            let steps = self.public_steps(error.pointer(), value);
+            if hides_keys { error.cut_at(steps) } else { error }
         })
+    }
+
+    /// How many steps of a pointer are indexes, or keys that the schema itself spells out.
+    fn public_steps(&self, pointer: &str, mut value: &crate::Value) -> usize {
+        let is_public = |step: &&str| {
+            let (key, is_index) = (step.replace("~1", "/").replace("~0", "~"), value.is_array());
+            value = if is_index { &value[key.parse().unwrap_or(usize::MAX)] } else { &value[&key] };
+            is_index || self.json.contains(&crate::Value::from(key).to_string())
+        };
+        pointer.split('/').skip(1).take_while(is_public).count()
     }
 
     fn compile(&self) -> Result<jsonschema::Validator, Error> {
@@ -72,11 +105,7 @@ impl Schema {
 /// Lets generated code get as far as the one compile error that names the feature.
 #[cfg(not(feature = "full-validation"))]
 impl Schema {
-    pub const fn new(json: &'static str) -> Self {
-        Self { json, as_written: None }
-    }
-
-    pub(crate) fn check(&self, _value: &Value) -> Result<(), Error> {
+    fn validate(&self, _: Subject<'_>, _: bool) -> Result<(), Error> {
         Err(Error::new(BrokenRule::Schema, "the feature `full-validation` of event-contracts"))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use super::{Inner, Rule, Subject};
-use crate::{Error, Value};
+use super::{Inner, Rule};
+use crate::Error;
 
 pub(crate) fn is_sensitive(rules: &[Rule]) -> bool {
     rules.iter().any(|rule| matches!(rule, Rule::Inner(Inner::Sensitive)))
@@ -30,29 +30,4 @@ pub(crate) fn under_index(rules: &[Rule], index: impl Display, error: Error) -> 
 #[cold]
 pub(crate) fn under_key(rules: &[Rule], key: &str, error: Error) -> Error {
     redact(rules, error.under(key))
-}
-
-/// An error of a rule that looks inside a value without its types, and so cannot tell which parts are sensitive.
-#[cold]
-pub(super) fn redact_untyped(rules: &[Rule], rule: &Rule, subject: Subject<'_>, error: Error) -> Error {
-    match (rule, subject) {
-        _ if !hold_sensitive(rules) => error,
-        (Rule::Keys(_), _) => error.cut_at(0),
-        (Rule::Satisfies(schema), Subject::Whole(value)) => {
-            let steps = public_steps(error.pointer(), value, |key| schema.mentions(key));
-            error.cut_at(steps)
-        }
-        _ => error,
-    }
-}
-
-/// How many steps of a pointer are indexes, or keys that the contract itself spells out.
-fn public_steps(pointer: &str, root: &Value, is_declared: impl Fn(&str) -> bool) -> usize {
-    let mut value = root;
-    let is_public = |step: &&str| {
-        let (key, is_index) = (step.replace("~1", "/").replace("~0", "~"), value.is_array());
-        value = if is_index { &value[key.parse().unwrap_or(usize::MAX)] } else { &value[&key] };
-        is_index || is_declared(&key)
-    };
-    pointer.split('/').skip(1).take_while(is_public).count()
 }

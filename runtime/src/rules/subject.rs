@@ -1,8 +1,7 @@
 //! The values that rules look at and compare with.
 
-use std::borrow::Cow;
-
-use super::{Digits, Kind, Number, either};
+use super::tree::Entry;
+use super::{Digits, Kind, Node, Number, Tree, either, equality};
 use crate::Value;
 
 /// A value that a contract states.
@@ -30,18 +29,19 @@ pub(crate) enum Subject<'a> {
     /// The length of an array whose items were streamed.
     Count(usize),
     /// An array or an object.
-    Whole(&'a Value),
+    Whole(Node<'a>),
 }
 
 impl<'a> Subject<'a> {
-    pub fn of(value: &'a Value) -> Self {
-        match value {
+    /// `None` for an array or an object.
+    pub fn of_scalar(value: &'a Value) -> Option<Self> {
+        Some(match value {
             Value::Null => Self::Null,
             Value::Bool(value) => Self::Bool(*value),
             Value::Number(number) => Self::Number(Number::of(number)),
             Value::String(text) => Self::Str(text),
-            Value::Array(_) | Value::Object(_) => Self::Whole(value),
-        }
+            Value::Array(_) | Value::Object(_) => return None,
+        })
     }
 
     /// The same with no digits beside a number.
@@ -52,7 +52,7 @@ impl<'a> Subject<'a> {
 
     /// The value of a key, if this is an object.
     pub fn get(self, key: &str) -> Option<Self> {
-        if let Self::Whole(value) = self { value.get(key).map(Self::of) } else { None }
+        if let Self::Whole(value) = self { value.get(key).map(Node::subject) } else { None }
     }
 
     pub fn kind(self) -> Kind {
@@ -61,8 +61,8 @@ impl<'a> Subject<'a> {
             Self::Bool(_) => Kind::Boolean,
             Self::Number(_) | Self::Digits(_) => Kind::Number,
             Self::Str(_) => Kind::String,
-            Self::Count(_) | Self::Whole(Value::Array(_)) => Kind::Array,
-            Self::Whole(_) => Kind::Object,
+            Self::Whole(node) if node.is_object() => Kind::Object,
+            Self::Count(_) | Self::Whole(_) => Kind::Array,
         }
     }
 
@@ -70,31 +70,97 @@ impl<'a> Subject<'a> {
         match (*literal, self) {
             (Literal::Bool(a), Self::Bool(b)) => a == b,
             (Literal::Num(a), Self::Number(b)) => a == b,
+            (Literal::Num(a), Self::Digits(b)) => a == b.to_number(),
             (Literal::Str(a), Self::Str(b)) => a == b,
-            (Literal::Json(a), Self::Whole(b)) => serde_json::from_str(a).is_ok_and(|a| canonical(&a) == canonical(b)),
+            (Literal::Json(a), Self::Whole(b)) => equality::is_json(b, a),
             _ => false,
         }
     }
 
-    pub fn to_value(self) -> Cow<'a, Value> {
-        Cow::Owned(match self {
+    /// Each number is as near as a `Value` comes, and a key that comes twice has its first value.
+    pub fn to_value(self) -> Value {
+        match self {
             Self::Null | Self::Count(_) => Value::Null,
             Self::Bool(value) => value.into(),
             Self::Number(number) => number.to_value(),
             Self::Digits(digits) => digits.to_number().to_value(),
             Self::Str(text) => text.into(),
-            Self::Whole(value) => return Cow::Borrowed(value),
-        })
+            Self::Whole(array) if array.is_array() => array.children().map(|item| item.subject().to_value()).collect(),
+            Self::Whole(object) => {
+                let (mut members, mut map) = (object.children(), serde_json::Map::new());
+                while let Some((key, value)) = members.next_member() {
+                    map.entry(key.text()).or_insert_with(|| value.subject().to_value());
+                }
+                Value::Object(map)
+            }
+        }
     }
 }
 
-/// The form in which equal JSON values are equal Rust values: JSON Schema holds `1.0` to be `1`.
-pub(super) fn canonical(value: &Value) -> Cow<'_, Value> {
-    let owned = |value| canonical(value).into_owned();
-    Cow::Owned(match value {
-        Value::Number(number) => Number::of(number).normalised().to_value(),
-        Value::Array(items) => items.iter().map(owned).collect(),
-        Value::Object(members) => members.iter().map(|(key, value)| (key.clone(), owned(value))).collect(),
-        _ => return Cow::Borrowed(value),
-    })
+impl<'a> Node<'a> {
+    #[inline]
+    pub fn subject(self) -> Subject<'a> {
+        match self.entry() {
+            Entry::Null => Subject::Null,
+            Entry::Bool(value) => Subject::Bool(*value),
+            Entry::Int(number) => Subject::Number(Number::Int((*number).into())),
+            Entry::Float(number) => Subject::Number(Number::Float(*number)),
+            Entry::Digits(text) => {
+                let text = self.stored(text);
+                Subject::Digits(Digits { text: text.as_bytes(), nearest: text.parse().unwrap_or(f64::NAN) })
+            }
+            Entry::Str(text) => Subject::Str(self.stored(text)),
+            Entry::Array { .. } | Entry::Object { .. } => Subject::Whole(self),
+        }
+    }
+}
+
+impl Tree {
+    pub fn of(value: &Value) -> Self {
+        let mut tree = Self::new();
+        tree.push_value(value);
+        tree
+    }
+
+    #[inline]
+    pub fn push(&mut self, subject: Subject<'_>) {
+        let entry = match subject {
+            Subject::Whole(node) => return self.push_whole(node),
+            Subject::Null | Subject::Count(_) => Entry::Null,
+            Subject::Bool(value) => Entry::Bool(value),
+            Subject::Number(Number::Int(whole)) => match whole.try_into() {
+                Ok(whole) => Entry::Int(whole),
+                Err(_) => Entry::Digits(self.store(&whole.to_string())),
+            },
+            Subject::Number(Number::Float(number)) => Entry::Float(number),
+            Subject::Digits(digits) => Entry::Digits(self.store(&String::from_utf8_lossy(digits.text))),
+            Subject::Str(text) => Entry::Str(self.store(text)),
+        };
+        self.push_entry(entry);
+    }
+
+    fn push_whole(&mut self, node: Node<'_>) {
+        let position = self.open();
+        for child in node.children() {
+            self.push(child.subject());
+        }
+        if node.is_array() { self.close_array(position, node.len()) } else { self.close_object(position, node.len()) }
+    }
+
+    pub fn push_value(&mut self, value: &Value) {
+        if let Some(scalar) = Subject::of_scalar(value) {
+            return self.push(scalar);
+        }
+        let position = self.open();
+        if let Value::Object(members) = value {
+            for (key, value) in members {
+                self.push_text(key);
+                self.push_value(value);
+            }
+            self.close_object(position, members.len());
+        } else if let Value::Array(items) = value {
+            items.iter().for_each(|item| self.push_value(item));
+            self.close_array(position, items.len());
+        }
+    }
 }

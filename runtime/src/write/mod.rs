@@ -5,12 +5,13 @@ mod tables;
 mod values;
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 
 pub(crate) use json::{append_json, takes_raw_json};
 use serde::Serialize;
 
-use crate::read::{self, Context, ExactValue, MAX_DEPTH, Sink, State};
-use crate::rules::{self, Rules};
+use crate::read::{self, Context, ExactValue, Input, MAX_DEPTH, Sink, State, Token};
+use crate::rules::{self, Rules, Subject, Tree};
 use crate::{Error, Map, UnknownVariant};
 
 /// A type that can be held to rules.
@@ -90,10 +91,25 @@ pub fn check_whole<T: Serialize>(value: &T, rules: Rules) -> Result<(), Error> {
 
 fn check_appended(append: Append<'_>, rules: Rules) -> Result<(), Error> {
     if rules::need_whole(rules) {
-        check_written(&written(append)?, rules, 0).map_err(|error| rules::redact(rules, error))
+        read::read_json(&written(append)?, rules, &mut read::sink(check_keys))
+            .map_err(|error| rules::redact(rules, error))
     } else {
         Ok(())
     }
+}
+
+/// A conditional field may have been set while `unknown_fields` holds its key too.
+fn check_keys(input: Input<'_>) -> Result<(), Error> {
+    let Token::Ready(Subject::Whole(object)) = input.token else { return Ok(()) };
+    let (mut members, mut seen) = (object.children(), BTreeSet::new());
+    while object.is_object()
+        && let Some((key, _)) = members.next_member()
+    {
+        if !seen.insert(key.text()) {
+            return Err(Error::repeated(key.text()));
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn check_written(json: &[u8], rules: Rules, depth: usize) -> Result<(), Error> {
@@ -108,7 +124,7 @@ pub fn check_inner(value: &dyn Check, rules: Rules, depth: usize) -> Result<(), 
 /// An unknown variant may have been moved here from another union, so `union` must read it.
 pub fn check_unknown(variant: &UnknownVariant, union: &mut dyn Sink, depth: usize) -> Result<(), Error> {
     variant.object.check(&[], depth)?;
-    Context { rules: &[], state: &State::at_depth(depth) }.feed_value(&variant.object, union)
+    Context { rules: &[], state: &State::at_depth(depth) }.feed_node(Tree::of(&variant.object).root(), union)
 }
 
 /// The members of a map, without their type.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Check, CheckEntries, check_whole, inside};
 use crate::read::{money_parts, unmet_currencies};
-use crate::rules::{self, Number, Rules, Subject};
+use crate::rules::{self, Number, Rules, Subject, Tree};
 use crate::{BrokenRule, Date, Error, Map, Money, Timestamp, Uuid, Value};
 
 macro_rules! scalars {
@@ -65,7 +65,11 @@ impl Check for Value {
             }
             _ => {}
         }
-        if rules.is_empty() { Ok(()) } else { rules::check(rules, Subject::of(self)) }
+        match Subject::of_scalar(self) {
+            Some(scalar) => rules::check(rules, scalar),
+            None if rules::need_whole(rules) => rules::check(rules, Tree::of(self).root().subject()),
+            None => Ok(()),
+        }
     }
 }
 

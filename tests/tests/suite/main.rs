@@ -6,6 +6,7 @@ mod baseline;
 mod building;
 mod cases;
 mod check;
+mod conditions;
 mod derives;
 mod diff;
 mod edits;

@@ -136,7 +136,7 @@ fn crates_pass_their_own_tests_compile_by_feature_and_share_types() {
         ("contracts.toml", "[package.dependencies]\nheavy = {path = '../heavy', optional = true}"),
         ("heavy/Cargo.toml", "[package]\nname = 'heavy'\nedition = '2024'"),
         ("heavy/src/lib.rs", ""),
-        ("odd/heavy.checked.v1.json", r#"{"properties": {"a": {"type": "string", "not": {"pattern": "x"}}}}"#),
+        ("odd/heavy.checked.v1.json", r#"{"properties": {"a": {"type": "string", "pattern": "^(?!x)"}}}"#),
     ]);
     tree(&repository().join("contracts"))
         .iter()

@@ -25,6 +25,7 @@ pub struct Appendix {
     automata: TokenStream,
     patterns: BTreeMap<String, Ident>,
     schemas: BTreeMap<String, Ident>,
+    needs_full_validation: bool,
 }
 
 impl Appendix {
@@ -34,7 +35,7 @@ impl Appendix {
 
     pub fn after(self, mut items: TokenStream) -> Contents {
         items.extend([self.impls, self.statics]);
-        Contents { items, automata: self.automata, has_residuals: !self.schemas.is_empty() }
+        Contents { items, automata: self.automata, has_residuals: self.needs_full_validation }
     }
 
     pub fn pattern(&mut self, pattern: &Pattern) -> Ident {
@@ -56,18 +57,24 @@ impl Appendix {
         self.patterns.entry(pattern.source.clone()).or_insert_with(define).clone()
     }
 
-    pub fn schema(&mut self, residual: &Residual, module: &[String]) -> Ident {
-        if self.schemas.is_empty() {
+    pub fn schema(&mut self, residual: &Residual, tables: Vec<TokenStream>, module: &[String]) -> Ident {
+        if tables.is_empty() && !std::mem::replace(&mut self.needs_full_validation, true) {
             let reason = format!("the contract behind `{}` uses `{}`", module.join("::"), residual.keyword);
             self.statics.extend(quote!(event_contracts::generated::needs_full_validation!(#reason);));
         }
         let name = format_ident!("SCHEMA_{}", self.schemas.len() + 1);
         let define = || {
-            let (ty, json) = (quote!(event_contracts::generated::Schema), json_literal(&residual.json));
-            let as_written = residual.strict_json.as_deref().map(json_literal);
-            let as_written =
-                as_written.map(|json| quote!(.or_as_written({ static STRICT: #ty = #ty::new(#json); &STRICT })));
-            self.statics.extend(quote!(static #name: #ty = #ty::new(#json) #as_written;));
+            let ty = quote!(event_contracts::generated::Schema);
+            let new = |at: usize, json: &str| match (tables.get(at), json_literal(json)) {
+                (Some(table), _) => {
+                    quote!(#ty::of({ #[allow(unused_imports)] use event_contracts::generated::keywords::*; #table }))
+                }
+                (None, json) => quote!(#ty::new(#json)),
+            };
+            let (tolerant, strict) = (new(0, &residual.json), residual.strict_json.iter().map(|json| new(1, json)));
+            self.statics.extend(quote!(
+                static #name: #ty = #tolerant #(.or_as_written({ static STRICT: #ty = #strict; &STRICT }))*;
+            ));
             name
         };
         self.schemas

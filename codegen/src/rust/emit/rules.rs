@@ -6,8 +6,8 @@ use std::convert::Infallible;
 use std::fmt::{self, Debug};
 use std::rc::Rc;
 
-use event_contracts_base::Literal;
 use event_contracts_base::rule::{Convert, Storage, Stored};
+use event_contracts_base::{Keyword, Literal};
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::quote;
 use serde_json::Value;
@@ -57,7 +57,9 @@ impl Convert<Owned, Source> for Scope<'_> {
     }
 
     fn schema(&mut self, residual: &Rc<Residual>) -> Static {
-        Static(self.appendix.schema(residual, self.module))
+        let table = |table: &Vec<_>| expression(&Keyword::<Owned>::convert_all::<Source, _>(table, self));
+        let tables = residual.tables.iter().map(table).collect();
+        Static(self.appendix.schema(residual, tables, self.module))
     }
 
     fn inner(&mut self, never: &Infallible) -> Infallible {

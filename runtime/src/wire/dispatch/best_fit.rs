@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::ranking::{Candidate, Selection, tie};
 use crate::read::{self, Input, Survey, sink};
+use crate::rules::Tree;
 use crate::{ContractInfo, Error};
 
 /// Reads a payload as the contract at a position. Where it is called again, the last call counts.
@@ -18,10 +19,11 @@ pub(super) fn best_fit(
     body: &[u8],
     read: ReadPayload<'_>,
 ) -> Result<Selection, Error> {
-    let read::Rounded(value) = read::from_json(if body.is_empty() { b"{}" } else { body })?;
+    let mut tree = Tree::new();
+    read::read_json(if body.is_empty() { b"{}" } else { body }, &[], &mut tree)?;
     let (mut best, mut nearest, mut exact_fits) = (None, Vec::<&Candidate>::new(), Vec::new());
     for candidate in candidates {
-        let survey = Survey::of(&value, &mut sink(|input| read(candidate.at, input)));
+        let survey = Survey::of(tree.root(), &mut sink(|input| read(candidate.at, input)));
         let is_possible = candidate.mismatch.is_none();
         let rank = Some((survey.is_its_kind, survey.declared_fields, is_possible, Reverse(survey.unknowns)));
         if rank > best {

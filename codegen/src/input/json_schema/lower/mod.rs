@@ -5,6 +5,7 @@
 
 mod alternatives;
 mod array;
+mod conditions;
 mod conjunction;
 mod contracts;
 mod custom;

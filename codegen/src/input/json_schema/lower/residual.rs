@@ -1,9 +1,9 @@
-//! The parts of a schema that are left to the jsonschema crate.
+//! The parts of a schema that types cannot express.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::Lowering;
+use super::{Lowering, conditions};
 use crate::input::references::circular;
 use crate::input::source;
 use crate::json::{MAX_NESTING, Member, Spanned};
@@ -11,7 +11,7 @@ use crate::model::schema::{Strictness, keywords, nested};
 use crate::model::{Residual, Rule};
 
 impl Lowering<'_> {
-    /// Leaves a normalised schema to the jsonschema crate, because of `cause`.
+    /// Makes a rule of a normalised schema, because of `cause`.
     pub(super) fn residual(&mut self, cause: &source::Member, written: Spanned) -> Rule {
         let schema = self.normalizer.schemas.bundle_part(&written, Strictness::Tolerant);
         self.check_patterns(&schema);
@@ -28,9 +28,12 @@ impl Lowering<'_> {
         let definitions = strict.members_of("$defs").iter().map(|definition| &definition.value);
         let strict_json = definitions.chain([&strict]).flat_map(nested).any(is_stricter).then(|| strict.to_json());
         let strict_json = strict_json.filter(|own| *own != json);
+        let documents = [&schema].into_iter().chain(strict_json.as_ref().map(|_| &strict));
+        let tables = documents.map(|document| conditions::table(document, &self.patterns)).collect::<Option<_>>();
         let accepts_null = accepts_null(&schema, &schema, &mut HashMap::new());
         Rule::Satisfies(Rc::new(Residual {
             accepts_null,
+            tables: tables.unwrap_or_default(),
             keyword: cause.key.clone(),
             span: cause.key_span,
             json,

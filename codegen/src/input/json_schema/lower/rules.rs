@@ -9,6 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::files::Span;
 use crate::input::references::{Schema, is_metaschema};
 use crate::input::source::{Member, Node};
+use crate::json::{self, Link, Tree};
 use crate::model::pattern::Unfit;
 use crate::model::schema::keywords;
 use crate::model::{Format, JsonType, Kind, Number, Pattern, Rule, bare_text};
@@ -38,11 +39,16 @@ fn subject(keyword: &str) -> Option<JsonType> {
     })
 }
 
-/// The rule of a keyword that needs nothing but its value.
-fn plain_rule(schema: &Node, Member { key, value, .. }: &Member) -> Option<Rule> {
-    let number = || Number::parse(value.as_text()?);
+/// The value of a keyword such as `maxItems`.
+pub(super) fn count<L: Link>(value: &Tree<L>) -> Option<usize> {
     // Beyond any real message, and small enough for a 32-bit target.
-    let count = || Some(number()?.as_f64().min(f64::from(i32::MAX)) as usize);
+    Some(Number::parse(value.as_text()?)?.as_f64().min(f64::from(i32::MAX)) as usize)
+}
+
+/// The rule of a keyword that needs nothing but its value.
+pub(super) fn plain_rule<L: Link>(schema: &Tree<L>, json::Member { key, value, .. }: &json::Member<L>) -> Option<Rule> {
+    let number = || Number::parse(value.as_text()?);
+    let count = || count(value);
     let at_least = || count().filter(|&count| count > 0);
     match key.as_str() {
         "minLength" => at_least().map(Rule::MinLength),
