@@ -23,6 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Builder::new().source("../contracts").output("samples").derive("Ord").derive("Hash").generate()?;
     Builder::new().source("cases/asyncapi").output("asyncapi").generate()?;
     Builder::new().source("cases/wire").output("wire").generate()?;
+    Builder::new().source("cases/avro").output("avro").derive("Hash").derive("Ord").generate()?;
     Builder::new().source("cases/types").output("types").generate()?;
     write_probes(Path::new("cases/types"), "types", &out)?;
     Builder::new()

@@ -18,8 +18,8 @@ pub enum Fact<'a> {
     Framing(&'a str),
     SubjectStrategy(&'a str),
     NoPayload,
-    /// Sets `codec`.
-    Avro,
+    /// With the full name of its root, which is empty if that has none, and its schema.
+    Avro(&'a str, &'a str),
     /// With the message's full name, and its position in its file.
     Protobuf(&'a str, u32),
 }

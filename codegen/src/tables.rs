@@ -258,7 +258,8 @@ impl<'a> Facts<'a> {
             text_of(&routing.correlation_header).map(Fact::CorrelationHeader),
             // JSON must not be labelled as anything else, nor anything else as JSON.
             text_of(&encoding.content_type).filter(|_| encoding.is_json() == is_json).map(Fact::ContentType),
-            (encoding.codec == Codec::Avro).then_some(Fact::Avro),
+            #[cfg(feature = "avro")]
+            encoding.avro.as_ref().map(|avro| Fact::Avro(avro.schema.name().unwrap_or_default(), &avro.text)),
             payload.schema.is_none().then_some(Fact::NoPayload),
         ];
         // The runtime finds these fields in JSON text.

@@ -1,7 +1,7 @@
 //! What the wire and a binary codec, such as Avro or Protobuf, hand each other.
 
 use std::any::Any;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
 use crate::Error;
@@ -18,6 +18,11 @@ pub trait Binary {
 
     /// The value of the contract's `partitionKey`, as text.
     fn key(&self) -> Option<String>;
+
+    /// That of its schema, for Avro.
+    fn fingerprint(&self) -> Option<u64> {
+        None
+    }
 }
 
 pub(crate) type Writer = Arc<dyn Any + Send + Sync>;
@@ -31,13 +36,31 @@ pub struct Body<'a> {
     pub version: Option<&'a str>,
     /// What the frame's id stands for, which the wire gives out as a `Schema`.
     pub(crate) writer: Option<Writer>,
+    /// The header that names a bare Avro datum's schema, and the schemas that the wire was given.
+    #[cfg(feature = "avro")]
+    pub(crate) fingerprint: Option<&'a str>,
+    #[cfg(feature = "avro")]
+    pub(crate) avro_writers: &'a [Arc<crate::avro::internal::Resolution>],
+    /// What a codec has found the writer to be without an id. A relay gets it back as `writer`.
+    pub(crate) found: OnceCell<Writer>,
     /// Whether fields were dropped, once the codec has noted a loss.
     loss: Cell<Option<bool>>,
 }
 
 impl<'a> Body<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, content_type: None, version: None, writer: None, loss: Cell::new(None) }
+        Self {
+            bytes,
+            content_type: None,
+            version: None,
+            writer: None,
+            #[cfg(feature = "avro")]
+            fingerprint: None,
+            #[cfg(feature = "avro")]
+            avro_writers: &[],
+            found: OnceCell::new(),
+            loss: Cell::new(None),
+        }
     }
 
     /// Says that writing the value would not give these bytes back, so that the wire keeps them for a relay.
@@ -59,4 +82,8 @@ impl<'a> Body<'a> {
 pub struct Target {
     /// Whether a registry's id will name its schema.
     pub is_framed: bool,
+    /// Whether Avro without a frame starts with its fingerprint.
+    pub is_single_object: bool,
+    /// Whether the bytes only tell if a payload was changed. They may then hold what the format cannot.
+    pub is_only_compared: bool,
 }

@@ -102,6 +102,8 @@ pub struct ContractInfo {
     pub codec: Codec,
     /// A Protobuf message's full name, and its position in its file.
     pub(crate) message: (&'static str, u32),
+    /// The full name of an Avro schema's root, and the schema.
+    pub(crate) avro: Option<(&'static str, &'static str)>,
     /// The content type that an AsyncAPI message or its document declares.
     pub content_type: Option<&'static str>,
     /// The name of the [`Framing`](crate::wire::Framing) that its Kafka binding states.
@@ -155,6 +157,7 @@ impl ContractInfo {
             metadata_fields: &[],
             correlation_header: None,
             codec: Codec::Json,
+            avro: None,
             message: ("", 0),
             content_type: None,
             framing: None,
@@ -181,7 +184,7 @@ impl ContractInfo {
                 Fact::Framing(name) => self.framing = Some(name),
                 Fact::SubjectStrategy(name) => self.subject_strategy = Some(name),
                 Fact::NoPayload => self.has_payload = false,
-                Fact::Avro => self.codec = Codec::Avro,
+                Fact::Avro(name, schema) => (self.codec, self.avro) = (Codec::Avro, Some((name, schema))),
                 Fact::Protobuf(name, index) => (self.codec, self.message) = (Codec::Protobuf, (name, index)),
             }
             facts = rest;

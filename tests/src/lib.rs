@@ -11,6 +11,11 @@ pub mod asyncapi {
     event_contracts::include_contracts!("asyncapi");
 }
 
+/// The contracts of `cases/avro`.
+pub mod avro {
+    event_contracts::include_contracts!("avro");
+}
+
 /// The schemas of `cases/types`.
 pub mod types {
     event_contracts::include_contracts!("types");

@@ -30,6 +30,8 @@ pub struct Step {
     /// What the bytes mean: the writer's logical type, or else the reader's.
     pub written_as: Option<Logical>,
     pub read_as: Option<Logical>,
+    /// Whether the reader takes the bytes for a string.
+    pub is_text: bool,
 }
 
 /// What is in the bytes.
@@ -128,7 +130,8 @@ impl<'s> Resolver<'s> {
     }
 
     fn step(&mut self, Pair { is_default, writer, reader }: Pair) -> Step {
-        let plain = |action| Step { action, writer, reader, variant: 0, written_as: None, read_as: None };
+        let plain =
+            |action| Step { action, writer, reader, variant: 0, written_as: None, read_as: None, is_text: false };
         let Some(written) = writer.map(|id| &self.schema(is_default)[id]) else {
             return plain(Action::Refuse(Mismatch::NoDefault));
         };
@@ -139,7 +142,15 @@ impl<'s> Resolver<'s> {
             return plain(Action::Refuse(Mismatch::Types(self.reader.summary(wanted), written.summary())));
         };
         let (action, read_as) = (self.action(is_default, written, Some(branch)), self.reader[branch].logical);
-        Step { action, writer, reader: Some(branch), variant, written_as: written.logical.or(read_as), read_as }
+        Step {
+            action,
+            writer,
+            reader: Some(branch),
+            variant,
+            written_as: written.logical.or(read_as),
+            read_as,
+            is_text: self.reader[branch].kind == Kind::String,
+        }
     }
 
     /// The variant and the type that take a value. As in Java, the same type goes before one that it promotes to.

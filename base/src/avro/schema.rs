@@ -4,6 +4,8 @@ use std::ops::Index;
 
 use serde_json::Value;
 
+use crate::JsonType;
+
 pub type TypeId = usize;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -119,6 +121,14 @@ impl Schema {
         Some(&self[Self::ROOT].name.as_ref()?.full)
     }
 
+    /// Whether JSON could not tell a union's branches apart. In the JSON form each value then stands under its
+    /// branch's name, as in Avro's own JSON encoding.
+    pub fn is_keyed(&self, branches: &[TypeId]) -> bool {
+        let mut types: Vec<_> = branches.iter().map(|branch| self[*branch].json_type()).collect();
+        types.sort_unstable();
+        types.windows(2).any(|pair| pair[0] == pair[1])
+    }
+
     /// A type in words, with the branches of a union.
     pub fn summary(&self, id: TypeId) -> String {
         match &self[id].kind {
@@ -161,6 +171,19 @@ impl Kind {
 }
 
 impl Type {
+    /// What its values are in a contract's JSON form, if it is no union.
+    pub fn json_type(&self) -> JsonType {
+        let is_plain = self.logical.is_none_or(|own| own == Logical::Unknown);
+        match self.kind {
+            Kind::Null => JsonType::Null,
+            Kind::Boolean => JsonType::Boolean,
+            Kind::Int | Kind::Long | Kind::Float | Kind::Double if is_plain => JsonType::Number,
+            Kind::Array(_) => JsonType::Array,
+            Kind::Map(_) | Kind::Record(_) => JsonType::Object,
+            _ => JsonType::String,
+        }
+    }
+
     /// Its full name, or else its kind. No two branches of a union have the same.
     pub fn label(&self) -> &str {
         self.name.as_ref().map_or(self.kind.keyword(), |name| &name.full)

@@ -20,9 +20,11 @@ pub trait Write {
 
 pub struct Encoder<'a> {
     pub(super) out: Vec<u8>,
-    pub(super) types: &'a [Type],
-    pub(super) depth: usize,
-    pub(super) items: usize,
+    types: &'a [Type],
+    depth: usize,
+    items: usize,
+    /// Whether no reader will get these bytes, so that they may spell out a symbol which the schema lacks.
+    is_only_compared: bool,
 }
 
 /// The error for a value that is not of a type.
@@ -34,8 +36,14 @@ pub fn unlike(ty: &Type) -> Error {
 impl<'a> Encoder<'a> {
     /// Appends one value to `out`. Nothing is written that a reader would refuse.
     #[inline]
-    pub fn whole(value: &impl Write, schema: &'a Schema, out: Vec<u8>) -> Result<Vec<u8>, Error> {
-        let (start, mut encoder) = (out.len(), Self { out, types: &schema.types, depth: 0, items: 0 });
+    pub fn whole(
+        value: &impl Write,
+        schema: &'a Schema,
+        out: Vec<u8>,
+        is_only_compared: bool,
+    ) -> Result<Vec<u8>, Error> {
+        let (start, mut encoder) =
+            (out.len(), Self { out, types: &schema.types, depth: 0, items: 0, is_only_compared });
         encoder.value(value, Schema::ROOT)?;
         if encoder.items > encoder.out.len() - start + FREE_ITEMS { Err(too_many_items()) } else { Ok(encoder.out) }
     }
@@ -86,7 +94,7 @@ impl<'a> Encoder<'a> {
     }
 
     #[inline]
-    pub(super) fn enter(&mut self) -> Result<(), Error> {
+    fn enter(&mut self) -> Result<(), Error> {
         self.depth += 1;
         if self.depth > MAX_DEPTH { Err(too_deep()) } else { Ok(()) }
     }
@@ -120,7 +128,11 @@ impl<'a> Encoder<'a> {
     /// Avro has only a position for a symbol, so one that the schema does not list cannot be written.
     pub fn symbol(&mut self, symbol: &str, ty: &Type) -> Result<(), Error> {
         let Kind::Enum { symbols, .. } = &ty.kind else { return Err(unlike(ty)) };
-        let at = symbols.iter().position(|own| own == symbol);
-        at.map(|at| self.long(at as i64)).ok_or_else(|| crate::rules::not_one_of(symbols))
+        match symbols.iter().position(|own| own == symbol) {
+            Some(at) => self.long(at as i64),
+            None if self.is_only_compared => self.out.extend([&[1], symbol.as_bytes(), &[0xff]].concat()),
+            None => return Err(crate::rules::not_one_of(symbols)),
+        }
+        Ok(())
     }
 }

@@ -15,12 +15,17 @@ macro_rules! __avro {
         impl $crate::generated::Binary for $name {
             #[inline]
             fn read(body: &$crate::generated::Body<'_>) -> ::core::result::Result<Self, $crate::Error> {
-                $crate::avro::internal::read_body(body)
+                $crate::generated::read_body(body)
             }
 
             #[inline]
             fn write(&self, out: &mut Vec<u8>, target: &$crate::generated::Target) -> ::core::result::Result<(), $crate::Error> {
-                $crate::avro::internal::write_body(self, out, target)
+                $crate::generated::write_body(self, out, target)
+            }
+
+            #[inline]
+            fn fingerprint(&self) -> ::core::option::Option<u64> {
+                $crate::avro::internal::own::<Self>().ok().map($crate::avro::internal::Own::fingerprint)
             }
 
             #[inline]

@@ -50,15 +50,26 @@ impl Wire {
         binary: &dyn Binary,
     ) -> Result<Relayed, Error> {
         let (info, mut bytes) = (payload.info(), Vec::with_capacity(USUAL_SIZE));
-        let target = Target { is_framed: self.framer.framing(info) != Framing::None };
-        binary.write(&mut bytes, &target).map_err(|error| error.in_contract(info.id))?;
+        let target = Target {
+            is_framed: self.framer.framing(info) != Framing::None,
+            #[cfg(feature = "avro")]
+            is_single_object: self.framer.writes_single_objects,
+            ..Target::default()
+        };
+        let written = binary.write(&mut bytes, &target).map_err(|error| error.in_contract(info.id));
         let Some(received) = metadata.origin.of_event(info).and_then(|origin| origin.body.as_deref()) else {
-            return Ok(Relayed { written: Written(info, bytes), loses_fields: false });
+            return written.map(|()| Relayed { written: Written(info, bytes), loses_fields: false });
         };
         let mut body = Body::new(&received.json);
         (body.content_type, body.version) = (metadata.get(Attribute::ContentType), metadata.get(Attribute::Version));
         body.writer.clone_from(&received.frame.writer);
         if self.can_pass_on(metadata, info) {
+            // An Avro symbol that the contract does not list cannot be written, but it can be passed on.
+            let target = Target { is_only_compared: written.is_err(), ..target };
+            if target.is_only_compared {
+                bytes.clear();
+                binary.write(&mut bytes, &target).map_err(|error| error.in_contract(info.id))?;
+            }
             if payload.rewrite_bytes(&body, &target).as_ref() == Some(&bytes) {
                 return Ok(Relayed { written: Written(info, received.json.clone()), loses_fields: false });
             }
@@ -69,7 +80,7 @@ impl Wire {
                 return Err(Error::new(BrokenRule::UnknownFields, expected).in_contract(info.id));
             }
         }
-        Ok(Relayed { written: Written(info, bytes), loses_fields: received.has_dropped_fields })
+        written.map(|()| Relayed { written: Written(info, bytes), loses_fields: received.has_dropped_fields })
     }
 
     /// Whether received bytes keep their meaning on this wire. Avro's do only beside their writer's id.

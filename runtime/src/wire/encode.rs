@@ -131,7 +131,13 @@ impl Wire {
                 return Err(Error::new(BrokenRule::Codec, expected).in_contract(info.id));
             }
             #[cfg(feature = "binary")]
-            _ if info.is_binary() => self.frame_bytes(&mut record, metadata, info)?,
+            _ if info.is_binary() => {
+                #[cfg(feature = "avro")]
+                if let Some(fingerprint) = payload.as_binary().and_then(|binary| binary.fingerprint()) {
+                    self.mark_datum(&mut record, metadata, info, fingerprint);
+                }
+                self.frame_bytes(&mut record, metadata, info)?;
+            }
             _ => self.framer.write(&mut record, metadata, info, &[])?,
         }
         Ok(self.addressed(record, info, wire_type))

@@ -5,6 +5,9 @@
 //! Sending, acknowledging and retrying are left to the broker's client.
 
 // Each module uses only those before it: values, dispatch, framing, conventions, payload, relay, config, the rest.
+#[cfg(feature = "avro")]
+#[allow(missing_docs, reason = "partly public only for generated code")]
+mod avro;
 #[cfg(any(feature = "async-nats", feature = "lapin", feature = "rdkafka"))]
 mod brokers;
 #[cfg(feature = "binary")]
@@ -36,6 +39,8 @@ pub use values::{Framing, Headers, Message, Metadata, Other, OtherReason, Receiv
 
 /// What generated code and the `contracts` command need of this module.
 pub(crate) mod internal {
+    #[cfg(feature = "avro")]
+    pub use super::avro::{read_body, read_body_as, write_body, write_body_as};
     pub use super::decode::read_bare;
     pub use super::dispatch::{Contracts, Index};
     pub use super::payload::{Outgoing, Row};

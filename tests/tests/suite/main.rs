@@ -2,6 +2,7 @@
 
 mod adoption;
 mod asyncapi;
+mod avro;
 mod baseline;
 mod building;
 mod cases;

@@ -5,8 +5,6 @@ use event_contracts_base::avro::{Kind, Logical, Schema, TypeId, Unit, decimal};
 use jiff_core::civil::UnixEpochDay;
 use serde_json::Value;
 
-use super::scalars::is_keyed;
-
 const DAY: i64 = 86_400;
 
 /// `default` has been checked. `None` where that form has no such value, as for a NaN.
@@ -48,7 +46,7 @@ pub fn json_form(schema: &Schema, id: TypeId, default: &Value) -> Option<Value> 
         (_, Kind::Union { branches, .. }) => {
             let branch = *branches.iter().find(|branch| schema.encode_default(**branch, default).is_some())?;
             let value = json_form(schema, branch, default)?;
-            let is_wrapped = is_keyed(schema, branches) && !value.is_null();
+            let is_wrapped = schema.is_keyed(branches) && !value.is_null();
             if is_wrapped { Value::from_iter([(schema[branch].label(), value)]) } else { value }
         }
         _ => default.clone(),

@@ -6,7 +6,7 @@ use event_contracts_base::avro::{Kind as AvroKind, Schema, TypeId};
 use serde_json::Value;
 
 use super::defaults;
-use super::scalars::{is_keyed, scalar};
+use super::scalars::scalar;
 use crate::files::Span;
 use crate::input::source::{Json, Member, Node};
 use crate::json::Spanned;
@@ -111,7 +111,7 @@ impl Form<'_> {
                 record(properties.collect(), span)
             }
             AvroKind::Union { branches, .. } => {
-                let is_keyed = is_keyed(schema, branches);
+                let is_keyed = schema.is_keyed(branches);
                 let branch = |&id: &TypeId| match is_keyed && schema[id].kind != AvroKind::Null {
                     true => object(span, record(vec![Member::new(schema[id].label(), inner(id))], span)),
                     false => inner(id),

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use event_contracts_base::avro::{self, Kind as AvroKind, Logical, Schema, TypeId};
 
 use super::defaults;
-use super::scalars::{is_keyed, scalar};
+use super::scalars::scalar;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::files::{FileId, Files, Span};
 use crate::input::entry::Entry;
@@ -198,7 +198,7 @@ impl Lowering<'_, '_> {
         let others = || branches.iter().filter(|own| schema[**own].kind != AvroKind::Null);
         let variants: Vec<_> = others().map(|&own| self.variant(own, words)).collect();
         // No Rust type is made of these, since nothing that has one holds them.
-        let json_form = is_keyed(schema, branches).then(|| {
+        let json_form = schema.is_keyed(branches).then(|| {
             let wrappers = variants.iter().zip(others()).map(|(variant, &own)| {
                 let (name, ty, notes) = (schema[own].label().to_owned(), variant.ty.clone(), variant.notes.clone());
                 let field =

@@ -11,4 +11,4 @@ mod payload;
 mod scalars;
 
 pub use lower::{lower, owners};
-pub use payload::{in_message, payload, role};
+pub use payload::{in_message, note_earlier, payload, role};

@@ -6,6 +6,7 @@ use event_contracts_base::avro::{Kind, Parsed, Schema};
 
 use super::{bundle, json_form};
 use crate::diagnostic::Diagnostic;
+use crate::input::entry::Entry;
 use crate::input::guess::files::{UNREFERRED, Use, is_named_like_an_event};
 use crate::input::naming::Naming;
 use crate::input::references::Resolver;
@@ -55,14 +56,17 @@ pub fn payload(resolver: &mut Resolver, root: &Node) -> Result<Node, Diagnostic>
     let parsed = resolver.parse_avro(root)?;
     check(&parsed)?;
     let bundle = bundle::of(&parsed);
+    let text = bundle.to_json();
     // The runtime reads it from this text, which may be nested deeper than any one file.
-    Schema::from_text(&bundle.to_json(), &[]).map_err(|cause| {
+    Schema::from_text(&text, &[]).map_err(|cause| {
         Diagnostic::error(format!("this schema cannot be written as one document: {cause}")).at(root.span)
     })?;
     let avro = Avro {
         schema: parsed.schema.clone(),
         sources: parsed.sources.iter().map(Node::copied).collect(),
         bundle,
+        text,
+        earlier: Vec::new(),
         is_own: !root.pointer().starts_with("/components/schemas/"),
     };
     let form = json_form::of(&avro, root);
@@ -70,6 +74,16 @@ pub fn payload(resolver: &mut Resolver, root: &Node) -> Result<Node, Diagnostic>
     resolver.avro.json_forms.insert(root.clone(), (form.clone(), holder));
     resolver.avro.payloads.insert(form.clone(), Rc::new(avro));
     Ok(form)
+}
+
+/// Lets the newest of a contract's versions, which is the last, read the data of the others.
+pub fn note_earlier(versions: &mut [Entry]) {
+    let Some((newest, others)) = versions.split_last_mut().filter(|(_, others)| !others.is_empty()) else { return };
+    let minor = |entry: &Entry| entry.routing.version.value.minor.unwrap_or(0);
+    let earlier = others.iter().rev().filter_map(|own| Some((minor(own), own.encoding.avro.as_ref()?.text.clone())));
+    if let Some(avro) = &mut newest.encoding.avro {
+        Rc::make_mut(avro).earlier = earlier.collect();
+    }
 }
 
 /// What a writer's schema may have, and a contract may not.

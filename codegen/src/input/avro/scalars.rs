@@ -1,8 +1,8 @@
 //! What each Avro type is in Rust and in JSON, apart from those that hold others.
 
-use event_contracts_base::avro::{self, Kind as Avro, Logical, Schema, TypeId, Unit};
+use event_contracts_base::avro::{self, Kind as Avro, Logical, Unit};
 
-use crate::model::{Custom, Format, JsonType, Kind, Number, Pattern, Rule, Type};
+use crate::model::{Custom, Format, Kind, Number, Pattern, Rule, Type};
 
 /// What fits the runtime's `Decimal`.
 const MAX_DIGITS: u16 = 38;
@@ -62,25 +62,4 @@ fn text(name: &str, format: &str, pattern: &str, mut rules: Vec<Rule>) -> Type {
 
 fn built_in(path: String, wire: Type) -> Type {
     Type::of(Kind::Custom(Box::new(Custom { path, parameters: Vec::new(), wire, is_built_in: true })))
-}
-
-fn json_type(ty: &avro::Type) -> JsonType {
-    match ty.kind {
-        Avro::Null => JsonType::Null,
-        Avro::Boolean => JsonType::Boolean,
-        Avro::Int | Avro::Long | Avro::Float | Avro::Double if ty.logical.is_none_or(|own| own == Logical::Unknown) => {
-            JsonType::Number
-        }
-        Avro::Array(_) => JsonType::Array,
-        Avro::Map(_) | Avro::Record(_) => JsonType::Object,
-        _ => JsonType::String,
-    }
-}
-
-/// Whether JSON could not tell a union's branches apart. Each value then stands under its branch's name, as in
-/// Avro's own JSON encoding.
-pub fn is_keyed(schema: &Schema, branches: &[TypeId]) -> bool {
-    let mut types: Vec<_> = branches.iter().map(|branch| json_type(&schema[*branch])).collect();
-    types.sort_unstable();
-    types.windows(2).any(|pair| pair[0] == pair[1])
 }

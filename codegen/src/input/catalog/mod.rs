@@ -135,6 +135,8 @@ impl Catalog {
                     error.help("give one another name or version, or list it under `exclude` in contracts.toml");
                 self.mistakes.extend(Mistake::of(vec![error], [id.clone()], Hides::Nothing));
             }
+            #[cfg(feature = "avro")]
+            super::avro::note_earlier(&mut versions);
             self.entries.extend(versions.pop());
             self.superseded.extend(versions);
         }

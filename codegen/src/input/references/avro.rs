@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::Resolver;
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, FileId};
+use crate::input::naming::{self, Naming};
 use crate::input::source::Node;
 use crate::model::Avro;
 
@@ -68,6 +69,22 @@ impl Library<Node> for Search<'_> {
         };
         let best = found.iter().map(rank).max()?;
         found.retain(|node| rank(node) == best);
+        // Of the minors of one file, the newest makes the type.
+        let version = |node: &Node| {
+            let Naming { segments, versions } = Naming::of_path(&files.file(node.span.file).path);
+            let stated = self
+                .resolver
+                .sources
+                .root_of(node)
+                .at("/x-event/version")
+                .and_then(Node::as_text)
+                .and_then(naming::version);
+            let version = stated.or(versions.last().copied())?;
+            Some(((segments, version.major), version.order()))
+        };
+        if let Some((major, newest)) = found.iter().filter_map(version).max() {
+            found.retain(|node| version(node).is_none_or(|(own, order)| own != major || order == newest));
+        }
         if let [first, second, ..] = &found[..] {
             let error = Diagnostic::error(format!("`{name}` is defined in several places")).at(place.span);
             let error = error.label(first.span, "here").label(second.span, "and here");

@@ -36,7 +36,7 @@ impl Scope<'_> {
 
     pub(super) fn implement_avro_contract(&mut self, contract: &Contract) {
         let Some(avro) = &contract.encoding.avro else { return };
-        let (root, schema) = (contract.payload.root, json_literal(&avro.bundle.to_json()));
+        let (root, schema) = (contract.payload.root, json_literal(&avro.text));
         // Only the field that holds the key is looked at.
         let key = text_of(&contract.routing.partition_key).map(|place| {
             let (first, fields) = (pointer::keys(place).next(), self.model[root].body.as_struct());
@@ -49,10 +49,17 @@ impl Scope<'_> {
                 None => quote!(key #place in),
             }
         });
+        let earlier = avro.earlier.iter().map(|(minor, text)| {
+            let (minor, text) = (Literal::u32_unsuffixed(*minor), json_literal(text));
+            quote!((#minor, #text))
+        });
+        let earlier = (!avro.earlier.is_empty())
+            .then(|| quote!(const EARLIER_SCHEMAS: &'static [(u32, &'static str)] = &[#(#earlier),*];));
         let name = self.name(root);
         self.appendix.push(quote! {
             impl event_contracts::Avro for #name {
                 const AVRO_SCHEMA: &'static str = #schema;
+                #earlier
                 event_contracts::generated::avro!(own_schema);
             }
             event_contracts::generated::avro! { contract #name #key }

@@ -19,7 +19,12 @@ impl Scope<'_> {
             (self.name(payload.root), &routing.id, &routing.name.value, routing.version.value);
         let [major, minor] = [version.major, version.minor.unwrap_or(0)].map(Literal::u32_unsuffixed);
         let facts = Facts::of(contract);
-        let facts = facts.list().into_iter().map(|fact| expression(&fact));
+        let facts = facts.list().into_iter().map(|fact| match fact {
+            event_contracts_base::Fact::Avro(name, _) => {
+                quote!(Avro(#name, <Self as event_contracts::Avro>::AVRO_SCHEMA))
+            }
+            fact => expression(&fact),
+        });
         let schema = payload.schema.map(|schema| self.model.schemas.bundle(schema, Strictness::Documented).to_json());
         let schema = json_literal(schema.as_deref().unwrap_or("true"));
         let headers = headers.map(|headers| self.typed_headers(headers.root));

@@ -61,6 +61,11 @@ impl<'a> RecordReader<'a> {
         };
         let (metadata, mut body) = (&self.wrapper.metadata, Body::new(bytes));
         (body.content_type, body.version) = (metadata.get(Attribute::ContentType), metadata.get(Attribute::Version));
+        #[cfg(feature = "avro")]
+        if info.codec == Codec::Avro {
+            body.fingerprint = self.record.headers.text(crate::wire::framing::FINGERPRINT_HEADER);
+            body.avro_writers = &self.framer.avro_writers;
+        }
         if let Some(frame) = frame.filter(|_| info.codec == Codec::Avro) {
             let unknown = || Error::new(BrokenRule::WriterSchema, "a schema id that the wire's table has");
             body.writer = Some(self.framer.schema(frame.id).ok_or_else(unknown)?);
@@ -77,7 +82,8 @@ impl<'a> RecordReader<'a> {
         if body.has_loss() {
             let (framing, has_dropped_fields) =
                 (frame.map_or(Framing::None, |own| own.framing), body.has_dropped_fields());
-            let frame = ReceivedFrame { framing, after_id: after_id.to_vec(), writer: body.writer };
+            let frame =
+                ReceivedFrame { framing, after_id: after_id.to_vec(), writer: body.found.take().or(body.writer) };
             let received =
                 ReceivedBody { json: bytes.to_vec(), payload: "", is_envelope: false, has_dropped_fields, frame };
             self.wrapper.metadata.origin.body = Some(Box::new(received));

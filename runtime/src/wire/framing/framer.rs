@@ -8,10 +8,19 @@ use super::table::SchemaIds;
 use crate::wire::values::{Attribute, Framing, Metadata, Record, SchemaId};
 use crate::{ContractInfo, Error};
 
+/// Has the fingerprint of a bare datum's schema, as the hex digits of a single object's bytes.
+#[cfg(feature = "avro")]
+pub const FINGERPRINT_HEADER: &str = "avro-fingerprint";
+
 #[derive(Debug, Clone, Default)]
 pub struct Framer {
     pub stated: Option<Framing>,
     pub ids: Option<SchemaIds>,
+    #[cfg(feature = "avro")]
+    pub writes_single_objects: bool,
+    /// The schemas that Avro without an id may have been written with.
+    #[cfg(feature = "avro")]
+    pub avro_writers: Vec<Arc<crate::avro::internal::Resolution>>,
 }
 
 impl Framer {
@@ -37,6 +46,9 @@ impl Framer {
         let is_expected = framing.map_or(self.ids.is_some(), |framing| framing != Framing::None);
         // No Protobuf message starts like a prefix.
         let is_expected = is_expected || info.codec == crate::Codec::Protobuf;
+        #[cfg(feature = "avro")]
+        let is_expected =
+            is_expected && (info.codec != crate::Codec::Avro || record.headers.get(FINGERPRINT_HEADER).is_none());
         let in_prefix = || (is_expected && Frame::may_start(body)).then(|| Frame::in_prefix(body, framing));
         Frame::in_headers(&record.headers, body).or_else(in_prefix).transpose()
     }

@@ -10,6 +10,8 @@ mod table;
 pub use frame::Frame;
 #[cfg(feature = "binary")]
 pub use frame::remove_headers;
+#[cfg(feature = "avro")]
+pub use framer::FINGERPRINT_HEADER;
 pub use framer::Framer;
 pub use schema::{Schema, SchemaReference, SchemaType};
 pub use table::SchemaIds;

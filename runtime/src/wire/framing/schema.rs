@@ -93,7 +93,7 @@ impl Schema {
         self.schema_type
     }
 
-    /// Its text. It is empty where [`SchemaIds::set`](super::SchemaIds::set) stated only a contract.
+    /// Its text. It is empty where [`SchemaIds::set`](super::SchemaIds::set) stated only a contract, unless that is in Avro.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -126,10 +126,24 @@ impl Schema {
         })
     }
 
+    /// The one Avro contract that has its record's name, or among several the one that has its text.
+    #[cfg(feature = "avro")]
+    fn avro_namesake(&self, contracts: Contracts<'_>) -> Option<usize> {
+        let name = self.record_name.as_deref().filter(|_| self.schema_type == SchemaType::Avro)?;
+        let avro = |at: &usize| contracts.infos[*at].avro.filter(|(own, _)| *own == name);
+        let mut namesakes = (0..contracts.infos.len()).filter(|at| avro(at).is_some());
+        let same = namesakes.clone().find(|at| avro(at).is_some_and(|(_, text)| text == self.text));
+        same.or_else(|| namesakes.next().filter(|_| namesakes.next().is_none()))
+    }
+
     /// Which of a consumer's contracts it is.
     pub(crate) fn select(&self, contracts: Contracts<'_>, destination: Option<&str>) -> Selection {
         if let Some((name, version)) = &self.contract {
             return contracts.by_name(name, version.map(|version| version.major));
+        }
+        #[cfg(feature = "avro")]
+        if let Some(at) = self.avro_namesake(contracts) {
+            return Selection::Known(at);
         }
         // The record strategy's subject is the record name, and the topic-record strategy's ends in it.
         let subjects = self.subjects.iter().map(|subject| {

@@ -38,7 +38,7 @@ impl SchemaIds {
         let known = table.schemas.get(&id);
         if known.is_none_or(|known| known.contract_name().is_none()) {
             let schema = known.map_or_else(
-                || Schema::new(SchemaType::of(info.codec), ""),
+                || Schema::new(SchemaType::of(info.codec), info.avro.map_or("", |(_, schema)| schema)),
                 |known| Schema::new(known.schema_type(), known.text()).with_references(known.references().into()),
             );
             table.schemas.insert(id, Arc::new(schema.with_contract(info)));
