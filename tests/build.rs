@@ -24,6 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Builder::new().source("cases/asyncapi").output("asyncapi").generate()?;
     Builder::new().source("cases/wire").output("wire").generate()?;
     Builder::new().source("cases/avro").output("avro").derive("Hash").derive("Ord").generate()?;
+    Builder::new().source("cases/protobuf/contracts").output("protobuf").generate()?;
     Builder::new().source("cases/types").output("types").generate()?;
     write_probes(Path::new("cases/types"), "types", &out)?;
     Builder::new()

@@ -12,6 +12,7 @@ mod output;
 mod package;
 mod pact;
 mod paths;
+mod protobuf;
 pub mod rules;
 mod site;
 mod sources;

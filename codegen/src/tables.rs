@@ -260,7 +260,9 @@ impl<'a> Facts<'a> {
             text_of(&encoding.content_type).filter(|_| encoding.is_json() == is_json).map(Fact::ContentType),
             #[cfg(feature = "avro")]
             encoding.avro.as_ref().map(|avro| Fact::Avro(avro.schema.name().unwrap_or_default(), &avro.text)),
-            payload.schema.is_none().then_some(Fact::NoPayload),
+            #[cfg(feature = "protobuf")]
+            encoding.protobuf.as_ref().map(|own| Fact::Protobuf(own.message.full_name(), own.index())),
+            (is_json && payload.schema.is_none()).then_some(Fact::NoPayload),
         ];
         // The runtime finds these fields in JSON text.
         let is_in_json = |fact: &Fact<'_>| {

@@ -43,6 +43,11 @@ pub mod wire {
     event_contracts::include_contracts!("wire");
 }
 
+/// The contracts of `cases/protobuf`.
+pub mod protobuf {
+    event_contracts::include_contracts!("protobuf");
+}
+
 /// The contracts of `cases/built`, with derives for some.
 pub mod built {
     event_contracts::include_contracts!("built");

@@ -79,6 +79,7 @@ impl Copier<'_> {
             let (path, mut words) = (Path::new(path), head.split(' '));
             let (Some(mode), Some(object)) = (words.next(), words.nth(1)) else { continue };
             let is_wanted = source::is_candidate(path)
+                || source::is_protobuf(path)
                 || path.extension().is_some_and(|own| own == "toml")
                 || self.extensions.contains(&extension(path));
             match mode {

@@ -10,7 +10,7 @@ use event_contracts_codegen::input::catalog::Catalog;
 use event_contracts_codegen::input::naming::Naming;
 use event_contracts_codegen::input::overrides::Overrides;
 use event_contracts_codegen::input::references::Resolver;
-use event_contracts_codegen::input::source::files_under;
+use event_contracts_codegen::input::source::{files_under_but, is_protobuf};
 use event_contracts_codegen::project::Project;
 use event_contracts_codegen::settings::Settings;
 
@@ -42,13 +42,13 @@ pub fn find(original: &Path, copy: &Path, old: Option<&Project>, new: &Project) 
     let is_there = |path: PathBuf| path.canonicalize().is_ok_and(|target| target == path);
     let is_gone = |file: &Path| file.strip_prefix(copy).is_ok_and(|inner| !is_there(original.join(inner)));
     let is_read = |file: &Path| old.is_some_and(|old| old.settings.sources.iter().any(|own| file.starts_with(own)));
-    let mut gone = files_under(copy, &mut Report::default());
+    let mut gone = files_under_but(copy, &|_| false, &mut Report::default());
     gone.retain(|file| is_gone(file) && is_there(file.clone()) && !is_read(file));
     let lost = lost(copy, &gone, is_known);
 
     let sources: Vec<_> = new.settings.sources.iter().flat_map(|source| source.canonicalize()).collect();
     let is_new_folder = |source: &PathBuf| {
-        let files = |inner| files_under(&copy.join(inner), &mut Report::default());
+        let files = |inner| files_under_but(&copy.join(inner), &|_| false, &mut Report::default());
         source.is_dir() && source.strip_prefix(original).is_ok_and(|inner| files(inner).is_empty())
     };
     let has_new_folder = sources.iter().any(is_new_folder);
@@ -105,7 +105,10 @@ fn lost<'a>(copy: &Path, gone: &'a [PathBuf], is_known: impl Fn(&str) -> bool) -
             lost.extend(file.map(|file| Lost { name: entry.routing.name.value.clone(), file, base }));
         }
         // A file that cannot be read goes by its path, so that loading it fails.
-        let broken = files.into_iter().filter(|file| resolver.load(file).is_err());
+        let broken = files.into_iter().filter(|file| match is_protobuf(file) {
+            true => resolver.sources.compile(file).is_err(),
+            false => resolver.load(file).is_err(),
+        });
         lost.extend(broken.map(|file| Lost { name: Naming::below(base.iter().count(), file).name(), file, base }));
     }
     lost

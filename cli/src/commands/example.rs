@@ -2,6 +2,7 @@ use event_contracts_codegen::diagnostic::Diagnostic;
 
 use crate::findings::{code, visible_json};
 use crate::output::{self, Failure, Verdict, failure};
+use crate::protobuf;
 use crate::sample::Sampler;
 use crate::sources::{self, SourceArguments};
 use crate::wire::Convention;
@@ -34,6 +35,7 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         let error = Diagnostic::error(format!("{} matches several contracts", code(&arguments.id)));
         return Err(error.help(format!("name one, such as {}", ids.join(" or "))).into());
     };
+    protobuf::EXAMPLE.refuse(contract)?;
     let sampler = Sampler::new(&project.model);
     let payload = sampler.payload(contract, arguments.seed).ok_or_else(|| {
         Diagnostic::error(format!("no valid message was found for {}", code(&contract.routing.id)))

@@ -48,7 +48,8 @@ enum Format {
 }
 
 pub fn run(Arguments { target: Target::Asyncapi(arguments) }: Arguments) -> Result<Verdict, Failure> {
-    let project = sources::load(arguments.sources.settings())?;
+    let mut project = sources::load(arguments.sources.settings())?;
+    crate::protobuf::EXPORT.leave_out(&mut project.model)?;
     let document = export::asyncapi(&project.model, Info { title: arguments.title, version: arguments.api_version });
 
     let out = arguments.destination.out.as_deref();

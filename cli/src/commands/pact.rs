@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::findings::{Finding, Format, Level, counted, visible_json};
 use crate::output::{self, Destination, Failure, Verdict, failure};
 use crate::pact::{self, Pacts, Parties, ReadField, Records, Verifier};
+use crate::protobuf::PACT;
 use crate::rules::PactRule;
 use crate::sources::{self, SourceArguments, SourceFlags};
 use crate::waivers;
@@ -124,7 +125,8 @@ pub fn run(Arguments { action }: Arguments) -> Result<Verdict, Failure> {
 }
 
 fn export(Export { consumer, provider, fields, wire, destination, sources }: Export) -> Result<Verdict, Failure> {
-    let project = sources::load(sources.settings())?;
+    let mut project = sources::load(sources.settings())?;
+    PACT.leave_out(&mut project.model)?;
     destination.spare(&project)?;
     let convention = wire.or(Convention::of(&project)?);
     let (pact, warnings) = pact::export(&project.model, &Parties { consumer, provider }, &fields, convention)?;
@@ -135,7 +137,9 @@ fn export(Export { consumer, provider, fields, wire, destination, sources }: Exp
 }
 
 fn verify(Verify { files, named, wire, format, source, sources }: Verify) -> Result<Verdict, Failure> {
-    let project = sources::load(sources.settings(&source))?;
+    let mut project = sources::load(sources.settings(&source))?;
+    named.iter().filter_map(|id| project.model.contract(id)).try_for_each(|contract| PACT.refuse(contract))?;
+    PACT.leave_out(&mut project.model)?;
     if let Some(id) = named.as_deref().filter(|id| project.model.contract(id).is_none()) {
         return Err(select::no_match(id, project.model.contracts.iter().map(|own| own.routing.id.as_str())).into());
     }

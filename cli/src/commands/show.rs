@@ -73,7 +73,7 @@ fn facts(Contract { routing, encoding, declaration, .. }: &Contract) -> Vec<(Str
         absent_fields,
         correlation_header,
     } = routing;
-    let Encoding { codec, content_type, avro: _ } = encoding;
+    let Encoding { codec, content_type, avro: _, protobuf } = encoding;
     let constant = |field: &Sourced<Constant>| field.with(format!("{} = {}", field.value.pointer, field.value.value));
     let single = [
         ("event", Some(declaration.with(id.clone()))),
@@ -81,6 +81,7 @@ fn facts(Contract { routing, encoding, declaration, .. }: &Contract) -> Vec<(Str
         ("version", Some(version.with(version.value.to_string()))),
         ("type", wire_type.clone()),
         ("format", (*codec != Codec::Json).then(|| declaration.with(codec.name().to_owned()))),
+        ("message", protobuf.as_ref().map(|own| declaration.with(own.message.full_name().to_owned()))),
         ("content type", content_type.clone()),
         ("partition key", partition_key.clone()),
         ("type field", type_field.as_ref().map(constant)),

@@ -9,6 +9,7 @@ use event_contracts_codegen::select;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::output::{self, Failure, Verdict, failure};
+use crate::protobuf::VALIDATE;
 use crate::sources::{self, SourceFlags};
 use crate::validate::judge::{Form, Judge, Outcome};
 use crate::validate::messages;
@@ -58,7 +59,12 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let project = sources::load_the_rest(arguments.sources.settings(&arguments.source))?;
     let form = form(&arguments, &project)?;
-    let (is_partial, model) = (project.left_out.is_some(), project.model);
+    let (is_partial, mut model) = (project.left_out.is_some(), project.model);
+    if arguments.named.is_some() {
+        contracts(&arguments, &model, form.wire.is_none())?.into_iter().try_for_each(|own| VALIDATE.refuse(own))?;
+    } else {
+        VALIDATE.leave_out(&mut model)?;
+    }
     let contracts = contracts(&arguments, &model, form.wire.is_none())?;
     let arrays_are_lists = form.wire.is_some() || form.is_record || !may_be_array(&model, contracts[0]);
     let mut judge = Judge::new(&model, contracts, form, arguments.strict);

@@ -1,6 +1,6 @@
 //! Whether code that uses the generated Rust still compiles.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use event_contracts_codegen::model::{Body, Channel, Contract, DefId, Model, Presence, Struct, Type, Union};
 use event_contracts_codegen::project::Project;
@@ -8,6 +8,7 @@ use event_contracts_codegen::rust::emit::Signatures;
 use event_contracts_codegen::rust::names::{EXTRA_FIELDS, Names, OTHER, UNKNOWN_FIELDS, protobuf_enum};
 use serde::Serialize;
 
+use super::prost_api;
 use crate::output::Failure;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -33,7 +34,12 @@ impl Api {
     pub fn of(project: &Project) -> Result<Self, Failure> {
         let (model, names) = (&project.model, &project.names()?);
         let mut lister = Lister { model, names, signatures: Signatures::new(model, names), api: Self::default() };
-        names.order.iter().for_each(|&id| lister.definition(id));
+        let protobuf = model.contracts.iter().filter(|contract| contract.encoding.protobuf.is_some());
+        let by_prost: HashSet<_> = protobuf.map(|contract| contract.payload.root).collect();
+        names.order.iter().filter(|id| !by_prost.contains(id)).for_each(|&id| lister.definition(id));
+        for (path, keyword, members) in prost_api::types(model) {
+            lister.members(&path, keyword, true, members);
+        }
         model.contracts.iter().for_each(|contract| lister.contract(contract));
         model.channels.iter().zip(&names.channels).for_each(|(channel, module)| lister.channel(channel, module));
         Ok(lister.api)

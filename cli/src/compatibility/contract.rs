@@ -48,7 +48,10 @@ impl<'a, 'p> Comparer<'a, 'p> {
         if formats[Old] != formats[New] {
             return vec![self.restated(ChangeRule::BindingChanged, contracts[New], "format", formats, None)];
         }
-        let mut findings = self.part(contracts[New], "payload", contracts.map(|contract| Some(contract.payload)));
+        let mut findings = match contracts.map(|contract| contract.encoding.protobuf.as_deref()) {
+            [Some(old), Some(new)] => self.protobuf_changes(contracts, [old, new]),
+            _ => self.part(contracts[New], "payload", contracts.map(|contract| Some(contract.payload))),
+        };
         if let [Some(old), Some(new)] = contracts.map(|contract| contract.encoding.avro.as_deref()) {
             findings.extend(self.avro_changes(contracts[New], [old, new]));
         }

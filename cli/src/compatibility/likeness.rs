@@ -95,6 +95,10 @@ fn groups(model: &Model) -> BTreeMap<String, BTreeSet<&str>> {
             groups.entry(template(topic)).or_default().insert(&routing.id);
         }
     }
+    // No payload in Protobuf says what it is.
+    groups
+        .values_mut()
+        .for_each(|ids| ids.retain(|id| model.contract(id).is_none_or(|own| own.encoding.protobuf.is_none())));
     groups
 }
 

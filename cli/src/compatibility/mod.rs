@@ -20,6 +20,8 @@ mod history;
 mod likeness;
 mod objects;
 mod options;
+mod prost_api;
+mod protobuf;
 mod routing;
 mod rust_names;
 mod scalars;

@@ -107,7 +107,7 @@ impl Comparer<'_, '_> {
     /// What an AsyncAPI message states.
     pub fn encoding_changes(&self, [old, new]: [&Contract; 2]) -> Vec<Finding> {
         // `payload_changes` has the format and the schema in it.
-        let Encoding { codec, content_type, avro: _ } = &new.encoding;
+        let Encoding { codec, content_type, avro: _, protobuf: _ } = &new.encoding;
         if old.encoding.codec != *codec {
             return Vec::new();
         }

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use event_contracts_base::address::parameter_names;
 use event_contracts_base::pointer;
 use event_contracts_codegen::json::{Json, Spanned};
+use event_contracts_codegen::model::protobuf::Protobuf;
 use event_contracts_codegen::model::routing::{CORRELATION_ID, MESSAGE_ID, text_of};
 use event_contracts_codegen::model::{
     Channel, ChannelMessage, Contract, Model, Parameter, Routing, Rule, Source, Sourced,
@@ -106,15 +107,35 @@ fn message(contract: &Contract, is_deprecated: bool, key: &str, schemas: &Schema
     let examples = examples.iter().filter(|example| !dialect::holds_reference(example));
     make.object([
         ("name", make.text(&routing.id)),
-        ("contentType", text(&encoding.content_type)),
+        (
+            "contentType",
+            text(&encoding.content_type)
+                .or_else(|| make.text(encoding.codec.content_type()).filter(|_| encoding.protobuf.is_some())),
+        ),
         ("correlationId", make.object([("location", correlation_location(routing).and_then(|text| make.text(text)))])),
         ("description", description.as_ref().and_then(|text| make.text(text))),
         ("deprecated", is_deprecated.then(|| Spanned::new(make.0, Json::Bool(true)))),
         ("x-event", make.object(event)),
         ("headers", schemas.at(&message_part(key, "headers"))),
-        ("payload", schemas.at(&message_part(key, "payload"))),
+        (
+            "payload",
+            schemas.at(&message_part(key, "payload")).or_else(|| protobuf_payload(encoding.protobuf.as_ref()?, make)),
+        ),
         ("examples", make.list(examples.map(|example| make.object([("payload", Some(example.clone()))])))),
     ])
+}
+
+/// The whole file, with a mark on the message if there are others.
+fn protobuf_payload(payload: &Protobuf, make: Maker) -> Option<Spanned> {
+    let (file, mut text) = (payload.message.parent_file(), payload.file().text.clone());
+    if file.messages().len() > 1 {
+        let (before, after) = text.split_at_checked(payload.root().offset)?;
+        let mark = if before.ends_with('\n') { "// @RootNode\n" } else { "\n// @RootNode\n" };
+        text = [before, after].map(|part| part.replace("@RootNode", "")).join(mark);
+    }
+    let version = if file.file_descriptor_proto().syntax() == "proto3" { 3 } else { 2 };
+    let format = format!("application/vnd.google.protobuf;version={version}");
+    make.object([("schemaFormat", make.text(format)), ("schema", make.text(text.replace("\r\n", "\n")))])
 }
 
 fn correlation_location(routing: &Routing) -> Option<String> {

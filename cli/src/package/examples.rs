@@ -25,6 +25,9 @@ pub struct Example {
 pub fn collect(project: &Project, warnings: &mut Vec<Diagnostic>) -> Vec<Vec<Example>> {
     let sampler = Sampler::new(&project.model);
     let of_contract = |contract: &Contract| {
+        if contract.encoding.protobuf.is_some() {
+            return Vec::new();
+        }
         let (id, examples) = (&contract.routing.id, &contract.examples);
         let new =
             |text: String, value| Example { is_declared: is_declared(&sampler.reader, contract, &text), text, value };
@@ -62,7 +65,8 @@ fn indented(value: &impl serde::Serialize) -> String {
 pub fn tests(model: &Model, names: &Names, library: &str, examples: &[Vec<Example>]) -> Files {
     let mut files = Files::new();
     let mut source = format!("{BANNER}{}", include_str!("wire_test.rs.in"));
-    for (contract, examples) in model.contracts.iter().zip(examples) {
+    for (contract, examples) in model.contracts.iter().zip(examples).filter(|(own, _)| own.encoding.protobuf.is_none())
+    {
         let bodies = Vec::from_iter(model.reachable([contract.payload.root]).into_iter().map(|id| &model[id].body));
         // The owner's own type writes what it likes, and a field under a condition is kept only where that holds.
         let mut types = bodies.iter().flat_map(|body| body.types());

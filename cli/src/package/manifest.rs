@@ -24,6 +24,7 @@ pub struct Manifest<'a> {
     features: &'a Features,
     /// The units whose contracts need jsonschema at run time.
     validating: BTreeSet<&'a str>,
+    has_protobuf: bool,
 }
 
 impl<'a> Manifest<'a> {
@@ -32,11 +33,13 @@ impl<'a> Manifest<'a> {
         settings: &'a Settings,
         features: &'a Features,
         validating: &'a [String],
+        model: &Model,
     ) -> Self {
         Self {
             metadata,
             settings,
             features,
+            has_protobuf: model.contracts.iter().any(|contract| contract.encoding.protobuf.is_some()),
             validating: validating.iter().map(|module| features.unit(module)).collect(),
         }
     }
@@ -89,7 +92,11 @@ impl<'a> Manifest<'a> {
         let mut keys = self.metadata.runtime.clone();
         keys.entry("version").or_insert(env!("CARGO_PKG_VERSION").into());
         keys.entry("default-features").or_insert(false.into());
-        let needed = [(FULL_VALIDATION, validates), ("schemars", self.settings.schemars == Some(true))];
+        let needed = [
+            (FULL_VALIDATION, validates),
+            ("protobuf", self.has_protobuf),
+            ("schemars", self.settings.schemars == Some(true)),
+        ];
         for (feature, _) in needed.into_iter().filter(|(_, is_needed)| *is_needed) {
             if let Value::Array(features) = keys.entry("features").or_insert(Value::Array(Vec::new())) {
                 features.push(feature.into());

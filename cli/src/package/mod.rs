@@ -76,7 +76,7 @@ impl Plan {
             "README.md".to_owned(),
             Readme { metadata, model, names: &names, features: &features }.to_markdown(&examples),
         );
-        let manifest = Manifest::new(metadata, &project.settings, &features, &validating);
+        let manifest = Manifest::new(metadata, &project.settings, &features, &validating, model);
         manifest.check_dependencies(model, &names)?;
         let (offers, toml) = (manifest.offers(), manifest.to_toml());
         files.insert(CARGO_MANIFEST.to_owned(), toml.clone());

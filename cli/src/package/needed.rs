@@ -8,7 +8,8 @@ use event_contracts_codegen::files::FileId;
 use event_contracts_codegen::input::catalog::Catalog;
 use event_contracts_codegen::input::naming::Naming;
 use event_contracts_codegen::input::references::{Reference, Resolver, referred_files};
-use event_contracts_codegen::input::source::{Node, files_under};
+use event_contracts_codegen::input::source::{Node, files_under, is_protobuf};
+use event_contracts_codegen::model::protobuf::ProtoFile;
 use event_contracts_codegen::project::Project;
 
 use crate::paths::step_into;
@@ -32,7 +33,7 @@ impl Needed {
         let channels = model.channels.iter().map(|channel| channel.span);
         let spans = declarations.chain(channels).chain(model.unread.iter().map(|unread| unread.format.span));
         let paths: BTreeSet<_> = spans.map(|span| resolver.sources.file(span.file).path.clone()).collect();
-        let roots = paths.iter().flat_map(|path| resolver.load(path)).collect();
+        let roots = paths.iter().filter(|path| !is_protobuf(path)).flat_map(|path| resolver.load(path)).collect();
         let listed =
             |path: PathBuf| if path.is_dir() { files_under(&path, &mut Report::default()) } else { vec![path] };
         let mut under_sources: Vec<_> =
@@ -48,13 +49,20 @@ impl Needed {
         for path in &under_sources {
             let document = graph.resolver.load(path).ok().filter(|root| root.has("asyncapi"));
             let from_document = graph.closure(document.into_iter().collect());
-            if !from_document.is_disjoint(&declaring) {
+            let references = from_document.iter().flat_map(|file| &graph.references[file]);
+            let mut referred = references.filter_map(|own| graph.resolver.relative_path(own)?.canonicalize().ok());
+            if !from_document.is_disjoint(&declaring)
+                || referred.any(|path| is_protobuf(&path) && paths.contains(&path))
+            {
                 reached.extend(from_document);
             }
         }
 
         let mut needed = Self::default();
         reached.into_iter().for_each(|file| needed.add(graph.resolver, file, &graph.references[&file]));
+        let payloads =
+            catalog.entries.iter().chain(&catalog.superseded).filter_map(|each| each.encoding.protobuf.as_ref());
+        payloads.flat_map(|payload| payload.files.values()).for_each(|file| needed.add_proto(graph.resolver, file));
         let spelt = under_sources.into_iter().chain(needed.neighbours.iter().map(|(_, path)| path.clone()));
         let links = spelt.filter_map(|path| Some((path.clone(), path.canonicalize().ok()?)));
         needed.links = links.filter(|(path, target)| target != path && needed.files.contains_key(target)).collect();
@@ -63,8 +71,12 @@ impl Needed {
     }
 
     fn to_exclude(&self, catalog: &Catalog, resolver: &mut Resolver) -> BTreeSet<PathBuf> {
-        let roots: BTreeMap<_, _> =
-            self.files.keys().filter_map(|path| Some((path, resolver.load(path).ok()?))).collect();
+        let roots: BTreeMap<_, _> = self
+            .files
+            .keys()
+            .filter(|path| !is_protobuf(path))
+            .filter_map(|path| Some((path, resolver.load(path).ok()?)))
+            .collect();
         let mut referred = HashMap::new();
         roots.values().for_each(|root| drop(referred_files(resolver, root, &mut referred)));
         let passed_over = || catalog.passed_over.iter().map(|(path, _)| path).filter(|path| roots.contains_key(path));
@@ -89,6 +101,12 @@ impl Needed {
         }
         let files = files.into_iter().map(|file| resolver.sources.file(file));
         self.files.extend(files.map(|file| (file.path.clone(), file.text.replace("\r\n", "\n"))));
+    }
+
+    fn add_proto(&mut self, resolver: &Resolver, file: &ProtoFile) {
+        self.files.insert(file.path.clone(), resolver.sources.file(file.span.file).text.replace("\r\n", "\n"));
+        let imports = file.imports.iter().map(|path| path.components().fold(PathBuf::new(), step_into));
+        self.neighbours.extend(imports.map(|path| (file.path.clone(), path)));
     }
 
     /// Every path that the copy needs, links included.

@@ -55,6 +55,12 @@ impl Readme<'_> {
     fn usage(&self, contract: &Contract) -> String {
         let (library, path) = (self.metadata.identifier(), self.names.public_path(contract));
         let name = &self.names.types[&contract.payload.root].name;
+        if contract.encoding.protobuf.is_some() {
+            return format!(
+                "```rust\nuse {library}::{{event_contracts::{{Error, Protobuf}}, {path}}};\n\n\
+                 fn read(body: &[u8]) -> Result<{name}, Error> {{\n    {name}::from_protobuf(body)\n}}\n```"
+            );
+        }
         format!(
             "```rust\nuse {library}::{{Contract, event_contracts::Error, {path}}};\n\n\
              fn read(body: &[u8]) -> Result<{name}, Error> {{\n    {name}::from_json(body)\n}}\n```"

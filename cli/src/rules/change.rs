@@ -126,6 +126,15 @@ rules! {
         WireTypeChanged "wire-type-changed" Major
             "Consumers route by the type on the wire, and park a message whose type they do not know."
             NEW_MAJOR;
+        NumberNotReserved "number-not-reserved" Major
+            "Old Protobuf messages still hold the number. Whatever takes it next would be read from them."
+            "Keep the field or the value, or add its number to `reserved`.";
+        ReservationRemoved "reservation-removed" Major
+            "Old Protobuf messages may still hold what was reserved. Whatever takes it next would be read from them."
+            "Keep the reservation, and take a number or a name that was never used.";
+        OneofChanged "oneof-changed" Major
+            "A Protobuf reader keeps only one field of a `oneof`, and drops the others in silence."
+            NEW_FIELD;
         ContractRemoved "contract-removed" Major
             "Its consumers had no warning, and its messages may still be in queues."
             "Restore it and mark it `deprecated`. Delete it in a later change, once nobody reads it.";
@@ -157,6 +166,13 @@ rules! {
         TopicAdded "topic-added" Minor
             "The event stays where it was, and travels on another channel too."
             RAISE_MINOR;
+        WireSafeChange "wire-safe-change" Minor
+            "Protobuf's bytes hold numbers and no names, and both sides read them. The Rust that prost makes may change."
+            RAISE_MINOR;
+        ValueAtRisk "value-at-risk" Minor
+            "Both sides read the Protobuf bytes, but one may cut a number short, change its sign, or take it for another \
+             field or value."
+            "Make sure that no message has a value that is misread, or use a new field.";
         ContractAdded "contract-added" Minor
             "Old consumers read a new event, or a new major version, as `Other`, to be parked."
             "Publish a new major version beside the old one until nobody reads that.";

@@ -54,6 +54,8 @@ pub struct EventPage<'a> {
     steps: &'a [Step],
     /// The path of its file.
     pub schema: Option<String>,
+    /// The text of its `.proto` file.
+    protobuf: Option<&'a str>,
     rust: String,
 }
 
@@ -119,6 +121,7 @@ impl<'a> EventPages<'a> {
             sample: self.sample(contract),
             steps: self.history.around(&routing.name.value, event.major),
             schema: contract.payload.schema.map(|_| format!("schemas/{}.json", slug(event.id))),
+            protobuf: contract.encoding.protobuf.as_ref().map(|payload| payload.file().text.as_str()),
             rust: self.rust(contract),
         }
     }
@@ -136,6 +139,7 @@ impl<'a> EventPages<'a> {
 
     /// The contract's own example reads best. It is the bare payload where the convention cannot carry it.
     fn sample(&self, contract: &Contract) -> Option<Sample> {
+        contract.encoding.protobuf.is_none().then_some(())?;
         let stated = contract.examples.iter().map(|example| example.to_value());
         let payload = self.sampler.best(contract.payload, stated).or_else(|| self.sampler.payload(contract, 0))?;
         let carried = self.wire.and_then(|wire| Some((wire, wire.sample(&self.sampler, contract, &payload, 0).ok()?)));
@@ -157,6 +161,9 @@ impl<'a> EventPages<'a> {
     fn rust(&self, contract: &Contract) -> String {
         let (id, name) = (&contract.routing.id, &self.names.types[&contract.payload.root].name);
         let wire = match self.wire {
+            None | Some(Convention::Envelope | Convention::Hybrid) if contract.encoding.protobuf.is_some() => {
+                "headers()"
+            }
             None => {
                 return format!(
                     "use event_contracts::{{Contract, Error}};\n\n\

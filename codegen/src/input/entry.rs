@@ -12,7 +12,7 @@ use super::x_event::{BY_NAME, BY_SETTINGS, Place, Stated, stated_version};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::files::Span;
 use crate::model::routing::{BY_PATH, Constant, MESSAGE_ID};
-use crate::model::{Binding, Channel, Encoding, Routing, Source, Sourced};
+use crate::model::{Binding, Channel, Codec, Encoding, Routing, Source, Sourced};
 
 /// One version of one event.
 #[derive(Clone)]
@@ -140,6 +140,11 @@ impl Entry {
         }
     }
 
+    /// Takes a Protobuf encoding, which no node of a payload can tell.
+    pub(super) fn with(self, encoding: &Encoding) -> Self {
+        if encoding.codec == Codec::Protobuf { Self { encoding: encoding.clone(), ..self } } else { self }
+    }
+
     /// Puts what is stated over what was guessed, once every message that has this payload has been read.
     pub(super) fn settle(&mut self, resolver: &mut Resolver, overrides: &Overrides) {
         let Routing { id, name, .. } = &self.routing;
@@ -184,6 +189,7 @@ impl Entry {
     /// Whether a schema file declares it, and not an AsyncAPI message.
     pub fn is_file(&self) -> bool {
         self.payload.as_ref().is_some_and(|payload| payload.node == self.declaration)
+            || (self.encoding.codec == Codec::Protobuf && matches!(self.reason, Source::Guessed(_)))
     }
 
     /// Takes the id of `other`, and its name unless each states its own.

@@ -33,7 +33,8 @@ impl Naming {
     pub fn of_path(path: &Path) -> Self {
         let mut parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
         let file = parts.pop().unwrap_or_default();
-        let has_extension = extension(path).is_some_and(|extension| source::EXTENSIONS.contains(&&*extension));
+        let has_extension = source::is_protobuf(path)
+            || extension(path).is_some_and(|extension| source::EXTENSIONS.contains(&&*extension));
         let stem = file.rsplit_once('.').filter(|_| has_extension).map_or(&*file, |(stem, _)| stem);
         let is_marker = |ending: &str| ending.eq_ignore_ascii_case("schema") || ending.eq_ignore_ascii_case("asyncapi");
         let stem = match stem.rsplit_once(['.', '-', '_']).unwrap_or(("", stem)) {

@@ -40,6 +40,9 @@ pub struct Encoding {
     pub codec: Codec,
     #[cfg(feature = "avro")]
     pub avro: Option<std::rc::Rc<super::Avro>>,
+    /// The contract's payload is then an empty struct without a schema.
+    #[cfg(feature = "protobuf")]
+    pub protobuf: Option<std::rc::Rc<super::protobuf::Protobuf>>,
     /// The message's own, or else its document's default.
     pub content_type: Option<Sourced<String>>,
 }
@@ -50,6 +53,10 @@ impl Encoding {
         #[cfg(feature = "avro")]
         if let Some((own, other)) = self.avro.as_ref().zip(other.avro.as_ref()) {
             return own.schema == other.schema;
+        }
+        #[cfg(feature = "protobuf")]
+        if let Some((own, other)) = self.protobuf.as_ref().zip(other.protobuf.as_ref()) {
+            return own.is_copy_of(other);
         }
         self.codec == other.codec
     }

@@ -10,6 +10,8 @@ mod definition;
 mod options;
 mod origin;
 pub mod pattern;
+#[cfg(feature = "protobuf")]
+pub mod protobuf;
 pub(crate) mod refine;
 pub mod routing;
 mod rule;

@@ -27,6 +27,7 @@ mod package;
 mod packaged;
 mod pact;
 mod properties;
+mod protobuf;
 mod round_trips;
 mod samples;
 mod site;

@@ -12,7 +12,7 @@ use crate::input::references::{Schema, is_json_schema_format};
 use crate::input::source::Node;
 use crate::input::x_event::{Stated, stated_version};
 use crate::model::routing::CORRELATION_ID;
-use crate::model::{Binding, Sourced, Unread};
+use crate::model::{Binding, Codec, Encoding, Sourced, Unread};
 
 const BY_MESSAGE: &str = "the message's name";
 
@@ -56,8 +56,15 @@ impl Reader<'_> {
         #[cfg(feature = "avro")]
         let fallback = record.as_deref().unwrap_or(fallback);
         let names = self.names(written, &message, payload.as_ref().ok().and_then(Option::as_ref), fallback, channel);
+        #[cfg(feature = "protobuf")]
+        let foreign = payload.as_ref().err().and_then(|own| self.protobuf(&message, own.name(), &names[0]));
+        #[cfg(not(feature = "protobuf"))]
+        let foreign = None;
+        let encoding: Encoding =
+            foreign.transpose().map_err(|error| self.resolver.report.push(error)).ok()?.unwrap_or_default();
         let payload = match payload {
             Ok(payload) => payload,
+            Err(_) if encoding.codec == Codec::Protobuf => None,
             Err(foreign) => {
                 let naming = Naming::of_name(&names[0]);
                 let major = self.versions(&message, None, &naming).first().map_or(1, |version| version.value.major);
@@ -69,6 +76,10 @@ impl Reader<'_> {
                 let mut warning = Diagnostic::warning(text).help("the document's other messages are generated");
                 if foreign.name().contains("avro") {
                     warning = warning.help("Avro takes the feature `avro`, and a schema that is not behind a URL");
+                }
+                if foreign.name().contains("protobuf") {
+                    warning =
+                        warning.help("Protobuf takes the feature `protobuf`, and a schema that is not behind a URL");
                 }
                 return Some(self.leave_unread(
                     format!("{}.v{major}", naming.name()),
@@ -84,16 +95,19 @@ impl Reader<'_> {
 
         let file = payload.as_ref().and_then(|payload| self.schema_file(payload));
         let stated = Stated::read(&message, &mut self.resolver.report);
-        let at = match (file.as_ref().and_then(|file| self.claim(file, &names[0])), stated.name.clone()) {
+        let claimed = file.as_ref().and_then(|file| self.claim(file, &names[0]));
+        #[cfg(feature = "protobuf")]
+        let claimed = claimed.or_else(|| self.claim(&self.declaration_of(&encoding)?, &names[0]));
+        let at = match (claimed, stated.name.clone()) {
             // The message may rename its file's contract, but does not make a second one.
             (Some(at), Some(name)) if name.value != self.entries[at].routing.name.value => {
                 let versions = self.versions(&message, file.clone().map(Schema::new).as_ref(), &Naming::default());
-                self.entries[at] =
-                    Entry::new(self.resolver, self.overrides, &message, file.map(Schema::new), name, versions);
+                let entry = Entry::new(self.resolver, self.overrides, &message, file.map(Schema::new), name, versions);
+                self.entries[at] = entry.with(&encoding);
                 at
             }
             (Some(at), _) => at,
-            (None, _) => self.add(&message, [file.map(Schema::new).or(payload), headers.clone()], &names),
+            (None, _) => self.add(&message, [file.map(Schema::new).or(payload), headers.clone()], &encoding, &names),
         };
         if let Some(foreign) = foreign_headers {
             let text = format!("the headers of message `{}` are not typed: they are not JSON Schema", names[0]);
@@ -182,7 +196,13 @@ impl Reader<'_> {
     }
 
     /// Adds an entry under the first of `names` that no other message of the document has.
-    fn add(&mut self, message: &Node, [payload, headers]: [Option<Schema>; 2], names: &[String]) -> usize {
+    fn add(
+        &mut self,
+        message: &Node,
+        [payload, headers]: [Option<Schema>; 2],
+        encoding: &Encoding,
+        names: &[String],
+    ) -> usize {
         let mut candidates =
             names.iter().map(|name| Naming::of_name(name)).filter(|naming| !naming.segments.is_empty()).peekable();
         loop {
@@ -196,7 +216,8 @@ impl Reader<'_> {
                 let of_document = self.document.versions.first().filter(|_| versions.is_empty());
                 versions.extend(of_document.map(|&version| Sourced::stated(version, name.span, "the document's path")));
             }
-            let entry = Entry::new(self.resolver, self.overrides, message, payload.clone(), name, versions);
+            let entry =
+                Entry::new(self.resolver, self.overrides, message, payload.clone(), name, versions).with(encoding);
             let order = |entry: &Entry| entry.routing.version.value.order();
             let mut same_version = self.by_id.get(&entry.routing.id).into_iter().flatten().copied();
             if let Some(at) = same_version.find(|&at| order(&self.entries[at]) == order(&entry)) {

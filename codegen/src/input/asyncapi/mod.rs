@@ -3,6 +3,8 @@
 mod bindings;
 mod copies;
 mod message;
+#[cfg(feature = "protobuf")]
+mod protobuf;
 mod topics;
 mod traits;
 

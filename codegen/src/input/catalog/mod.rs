@@ -2,6 +2,8 @@
 
 mod broken;
 mod folder;
+#[cfg(feature = "protobuf")]
+mod protobuf;
 mod related;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -14,6 +16,7 @@ use super::guess::tags;
 use super::mistake::{Hides, Mistake};
 use super::overrides::Overrides;
 use super::references::{Resolver, referred_files};
+use super::source::is_protobuf;
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::files::shown;
 use crate::model::Unread;
@@ -42,7 +45,11 @@ pub struct Catalog {
 impl Catalog {
     /// Reads the sources. A mistake that stops every contract goes to the resolver's report, and the others are kept.
     pub fn load(resolver: &mut Resolver, settings: &Settings, overrides: &Overrides, home: &Path) -> Self {
-        let Listing { candidates, bases, excluded } = folder::list(resolver, settings, home);
+        let listing = folder::list(resolver, settings, home);
+        #[cfg(feature = "protobuf")]
+        protobuf::configure(resolver, &listing, settings);
+        let Listing { candidates, bases, excluded } = listing;
+        let (protos, candidates): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|own| is_protobuf(&own.path));
         let has_all = |catalog: &Self| {
             settings.select.iter().all(|id| catalog.entries.iter().any(|own| own.routing.id == *id))
                 && catalog.misspelt(overrides).all(|(_, nearest)| nearest.is_none())
@@ -50,12 +57,20 @@ impl Catalog {
         // With one of these, a file's own path and text do not tell whether it is related.
         let ids = if overrides.has_any(&["name", "version", "topic"]) { &[][..] } else { &settings.select };
         let related = related::to_ids(resolver, overrides, &candidates, ids);
-        let catalog = related.map(|related| Self::read(resolver, overrides, &related)).filter(has_all);
-        let catalog = catalog.unwrap_or_else(|| Self::read(resolver, overrides, &Vec::from_iter(&candidates)));
+        let catalog = related.map(|related| Self::read(resolver, overrides, &related, &[])).filter(has_all);
+        let catalog = catalog.unwrap_or_else(|| Self::read(resolver, overrides, &Vec::from_iter(&candidates), &protos));
+        #[cfg(not(feature = "protobuf"))]
+        if let Some(first) = protos.first().filter(|_| settings.select.is_empty() || !has_all(&catalog)) {
+            let warning = Diagnostic::warning(format!("`{}` and any other Protobuf is not read", shown(&first.path)));
+            resolver.report.push(warning.help(
+                "turn on the feature `protobuf` of event-contracts, and of event-contracts-codegen for a build script",
+            ));
+        }
         Self { bases, excluded, ..catalog }
     }
 
-    fn read(resolver: &mut Resolver, overrides: &Overrides, candidates: &[&Candidate]) -> Self {
+    #[cfg_attr(not(feature = "protobuf"), allow(unused_variables, reason = "only that feature reads `protos`"))]
+    fn read(resolver: &mut Resolver, overrides: &Overrides, candidates: &[&Candidate], protos: &[Candidate]) -> Self {
         let (mut catalog, mut documents, mut broken, mut seen) =
             (Self::default(), Vec::new(), Vec::new(), HashSet::new());
         for &candidate in candidates {
@@ -89,6 +104,13 @@ impl Catalog {
                 }
                 Err(reason) => catalog.passed_over.push((candidate.path.clone(), reason)),
             }
+        }
+        #[cfg(feature = "protobuf")]
+        {
+            let found = protobuf::read(resolver, overrides, protos, documents.iter().map(|(_, root)| root));
+            entries.extend(found.entries);
+            catalog.mistakes.extend(found.mistakes);
+            catalog.passed_over.extend(found.passed_over);
         }
         documents.retain(|(_, root)| root.has("asyncapi"));
         let documents: Vec<_> = documents.into_iter().map(|(candidate, root)| (root, candidate.naming())).collect();
@@ -185,6 +207,6 @@ impl Catalog {
         excluded
             .fold(error, Diagnostic::help)
             .help("a contract is a JSON Schema file such as `orders.order-placed.v1.json`, or an AsyncAPI message")
-            .help("with the feature `avro`, an `.avsc` file is one too")
+            .help("with the feature `avro` or `protobuf`, an `.avsc` file or a message of a `.proto` file is one too")
     }
 }

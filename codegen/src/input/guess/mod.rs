@@ -2,4 +2,6 @@
 
 pub mod fields;
 pub mod files;
+#[cfg(feature = "protobuf")]
+pub mod messages;
 pub mod tags;

@@ -2,6 +2,8 @@
 
 mod json;
 mod node;
+#[cfg(feature = "protobuf")]
+pub mod protobuf;
 pub mod toml;
 mod walk;
 mod yaml;
@@ -13,7 +15,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use node::{Json, Member, Node, Step};
-pub use walk::{EXTENSIONS, files_in, files_under, files_under_but, is_candidate};
+pub use walk::{EXTENSIONS, files_in, files_under, files_under_but, is_candidate, is_protobuf};
 
 use crate::diagnostic::Diagnostic;
 use crate::files::{File, FileId, Files, Span, shown};
@@ -28,6 +30,8 @@ pub struct Sources {
     documents: HashMap<PathBuf, Result<Node, Diagnostic>>,
     roots: HashMap<FileId, Node>,
     bytes: usize,
+    #[cfg(feature = "protobuf")]
+    pub protos: protobuf::Protos,
 }
 
 impl Sources {

@@ -19,10 +19,12 @@ pub const EXTENSIONS: &[&str] = &[
 
 /// The JSON and YAML files under `folder`, in a fixed order, those behind symbolic links last.
 pub fn files_under(folder: &Path, report: &mut Report) -> Vec<PathBuf> {
-    files_under_but(folder, &|_| false, report)
+    let mut files = files_under_but(folder, &|_| false, report);
+    files.retain(|path| !is_protobuf(path));
+    files
 }
 
-/// The same, without the files and folders that are excluded.
+/// The same with the `.proto` files, and without the files and folders that are excluded.
 pub fn files_under_but(folder: &Path, is_excluded: &dyn Fn(&Path) -> bool, report: &mut Report) -> Vec<PathBuf> {
     let mut walk = Walk { report, is_excluded, folders: HashSet::new(), files: Vec::new(), links: Vec::new() };
     walk.enter(folder);
@@ -61,6 +63,10 @@ pub fn is_candidate(path: &Path) -> bool {
         || (name.len() >= 5 && name.iter().all(|byte| byte.is_ascii_digit() || b".-".contains(byte)))
 }
 
+pub fn is_protobuf(path: &Path) -> bool {
+    extension(path).is_some_and(|extension| extension == "proto")
+}
+
 struct Walk<'a> {
     report: &'a mut Report,
     is_excluded: &'a dyn Fn(&Path) -> bool,
@@ -88,7 +94,7 @@ impl Walk<'_> {
                 self.links.push(path);
             } else if kind.is_dir() {
                 self.enter(&path);
-            } else if is_candidate(&path) {
+            } else if is_candidate(&path) || is_protobuf(&path) {
                 self.files.push(path);
             }
         }
@@ -96,7 +102,7 @@ impl Walk<'_> {
 
     fn follow(&mut self, link: PathBuf) {
         if !link.is_dir() {
-            self.files.extend(is_candidate(&link).then_some(link));
+            self.files.extend((is_candidate(&link) || is_protobuf(&link)).then_some(link));
             return;
         }
         let holders = link.ancestors().skip(1).filter_map(|folder| fs::canonicalize(folder).ok());

@@ -3,6 +3,8 @@
 mod constants;
 mod keep;
 mod partition_key;
+#[cfg(feature = "protobuf")]
+mod protobuf;
 mod tags;
 
 use super::{Body, Codec, Contract, Model};
@@ -11,6 +13,8 @@ use crate::diagnostic::{Diagnostic, Report};
 pub fn refine(model: &mut Model) {
     model.ids().for_each(|id| tags::find_tag(model, id));
     constants::fix_tags_and_versions(model);
+    #[cfg(feature = "protobuf")]
+    protobuf::describe(model);
     keep::keep_what_would_be_lost(model);
     if model.options.keep_unknown_fields {
         for definition in &mut model.definitions {
@@ -25,6 +29,8 @@ pub fn refine(model: &mut Model) {
 pub fn check(model: &Model, report: &mut Report) {
     model.contracts.iter().for_each(|contract| partition_key::check(model, contract, report));
     model.contracts.iter().filter_map(unlike_json).for_each(|warning| report.push(warning));
+    #[cfg(feature = "protobuf")]
+    protobuf::check(model, report);
 }
 
 fn unlike_json(Contract { encoding, payload, .. }: &Contract) -> Option<Diagnostic> {

@@ -3,7 +3,7 @@
 use event_contracts_base::pointer;
 
 use crate::diagnostic::{Diagnostic, Report};
-use crate::model::{Body, Contract, DefId, Model, Struct};
+use crate::model::{Body, Codec, Contract, DefId, Model, Struct};
 
 /// The structs that a value of `id` can be.
 fn structs(model: &Model, id: DefId) -> Vec<&Struct> {
@@ -15,7 +15,10 @@ fn structs(model: &Model, id: DefId) -> Vec<&Struct> {
 }
 
 pub fn check(model: &Model, contract: &Contract, report: &mut Report) {
-    let Some(stated) = &contract.routing.partition_key else { return };
+    let Some(stated) = contract.routing.partition_key.as_ref().filter(|_| contract.encoding.codec != Codec::Protobuf)
+    else {
+        return;
+    };
     let mut holders = structs(model, contract.payload.root);
     for key in pointer::keys(&stated.value) {
         if !holders.is_empty() && holders.iter().all(|object| object.field(&key).is_none() && object.extra.is_none()) {

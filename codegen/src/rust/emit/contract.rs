@@ -10,6 +10,9 @@ use crate::model::schema::Strictness;
 use crate::model::{Codec, Contract, DefId};
 use crate::tables::Facts;
 
+/// The JSON form of a Protobuf message.
+const BASE64: &str = r#"{"type":"string","contentEncoding":"base64","contentMediaType":"application/protobuf"}"#;
+
 impl Scope<'_> {
     pub(super) fn implement_contract(&mut self, contract: &Contract) {
         let Contract { routing, payload, headers, .. } = contract;
@@ -26,9 +29,11 @@ impl Scope<'_> {
             fact => expression(&fact),
         });
         let schema = payload.schema.map(|schema| self.model.schemas.bundle(schema, Strictness::Documented).to_json());
-        let schema = json_literal(schema.as_deref().unwrap_or("true"));
+        let is_protobuf = contract.encoding.codec == Codec::Protobuf;
+        let schema = json_literal(schema.as_deref().unwrap_or(if is_protobuf { BASE64 } else { "true" }));
         let headers = headers.map(|headers| self.typed_headers(headers.root));
-        let schemars = self.model.options.schemars.then(|| quote!(event_contracts::generated::schemars!(#name);));
+        let schemars = (self.model.options.schemars && !is_protobuf)
+            .then(|| quote!(event_contracts::generated::schemars!(#name);));
         let binary = (contract.encoding.codec != Codec::Json).then(|| quote!(event_contracts::generated::binary!();));
         self.appendix.push(quote! {
             impl event_contracts::Contract for #name {

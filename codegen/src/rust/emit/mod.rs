@@ -18,6 +18,10 @@ mod files;
 mod format;
 mod literals;
 mod module;
+#[cfg(feature = "protobuf")]
+mod prost;
+#[cfg(feature = "protobuf")]
+mod protobuf;
 mod rules;
 mod signatures;
 mod strings;
@@ -34,6 +38,10 @@ pub use files::{MODULE_FILE, SourceFiles};
 pub use format::BANNER;
 
 use proc_macro2::{Ident, Span, TokenStream};
+#[cfg(feature = "protobuf")]
+pub use prost::Prost;
+#[cfg(feature = "protobuf")]
+pub use protobuf::PROTO;
 use quote::quote;
 pub use signatures::Signatures;
 
@@ -55,6 +63,8 @@ struct Context<'a> {
     contracts: HashMap<DefId, &'a Contract>,
     #[cfg(feature = "avro")]
     avro: std::collections::HashSet<DefId>,
+    #[cfg(feature = "protobuf")]
+    prost: Prost,
 }
 
 /// The emitter at work in one module.
@@ -84,6 +94,8 @@ impl<'a> Context<'a> {
             contracts,
             #[cfg(feature = "avro")]
             avro: avro::definitions(model),
+            #[cfg(feature = "protobuf")]
+            prost: Prost::of(model),
         }
     }
 
@@ -98,6 +110,10 @@ impl<'a> Context<'a> {
         let (mut scope, mut items) = (self.scope(module.path), TokenStream::new());
         for item in &module.items {
             match *item {
+                #[cfg(feature = "protobuf")]
+                Item::Protobuf(contract, payload) => items.extend(scope.protobuf(contract, payload, &self.prost)),
+                #[cfg(feature = "protobuf")]
+                Item::Prost => items.extend(scope.prost(&self.prost)),
                 Item::Definition(id) => {
                     items.extend(scope.definition(id));
                     #[cfg(feature = "avro")]
@@ -124,7 +140,10 @@ pub fn emit<'a>(model: &'a Model, names: &'a Names) -> Code<'a> {
     let (context, mut top) = (Context::new(model, names), Module::default());
     for &id in &names.order {
         let path = &names.types[&id].module[..];
-        top.at(path).items.push(Item::Definition(id));
+        let item = Item::Definition(id);
+        #[cfg(feature = "protobuf")]
+        let item = context.contracts.get(&id).and_then(|contract| protobuf::item(contract)).unwrap_or(item);
+        top.at(path).items.push(item);
         if let Some(contract) = context.contracts.get(&id) {
             top.at(path).docs = format!("The types of {}.", docs::code(&contract.routing.id));
             top.at(&path[..path.len() - 1]).items.push(Item::Reexport(contract));
@@ -137,6 +156,8 @@ pub fn emit<'a>(model: &'a Model, names: &'a Names) -> Code<'a> {
     if model.options.layout == Layout::Tree {
         top.items.push(Item::Event);
     }
+    #[cfg(feature = "protobuf")]
+    protobuf::add_files(&mut top, model, names);
     top.describe_children(None);
     Code { context, top }
 }

@@ -23,6 +23,11 @@ pub enum Item<'a> {
     Reexport(&'a Contract),
     Channel(&'a Channel),
     Event,
+    #[cfg(feature = "protobuf")]
+    Protobuf(&'a Contract, &'a crate::model::protobuf::Protobuf),
+    /// The types of all the `.proto` files.
+    #[cfg(feature = "protobuf")]
+    Prost,
 }
 
 impl<'a> Module<'a> {

@@ -1,0 +1,68 @@
+//! The commands that do not apply to Protobuf say so here.
+
+use event_contracts_codegen::diagnostic::Diagnostic;
+use event_contracts_codegen::model::{Codec, Contract, Model};
+
+use crate::findings::code;
+use crate::output::{self, Failure};
+
+pub fn is_protobuf(contract: &Contract) -> bool {
+    contract.encoding.codec == Codec::Protobuf
+}
+
+/// A task that is not done for Protobuf.
+#[derive(Clone, Copy)]
+pub struct Unsupported {
+    /// What does not apply, as the start of a sentence.
+    task: &'static str,
+    help: &'static str,
+    concerns: fn(&Contract) -> bool,
+}
+
+const fn task(task: &'static str, help: &'static str) -> Unsupported {
+    Unsupported { task, help, concerns: is_protobuf }
+}
+
+pub const EXAMPLE: Unsupported =
+    task("`contracts example` does not apply to Protobuf", "build a message from prost's type");
+pub const VALIDATE: Unsupported =
+    task("`contracts validate` does not apply to Protobuf", "`buf convert` and `protoc --decode` read such messages");
+pub const LINT: Unsupported = task("`contracts lint` does not apply to Protobuf", "`buf lint` checks `.proto` files");
+pub const PACT: Unsupported =
+    task("`contracts pact` does not apply to Protobuf", "Pact needs its own plugin for Protobuf");
+pub const EXPORT: Unsupported = Unsupported {
+    task: "`contracts export` does not apply to Protobuf that imports other files",
+    help: "AsyncAPI has no place for a schema's imports",
+    concerns: |contract| contract.encoding.protobuf.as_ref().is_some_and(|payload| payload.files.len() > 1),
+};
+
+impl Unsupported {
+    /// Fails for a contract that the user has named.
+    pub fn refuse(self, contract: &Contract) -> Result<(), Failure> {
+        if !(self.concerns)(contract) {
+            return Ok(());
+        }
+        Err(Diagnostic::error(format!("{}, such as {}", self.task, code(&contract.routing.id))).help(self.help).into())
+    }
+
+    /// Takes the contracts out of a model, with a warning. It fails if no other is left.
+    pub fn leave_out(self, model: &mut Model) -> Result<(), Failure> {
+        if model.contracts.iter().all(self.concerns) {
+            return model.contracts.first().map_or(Ok(()), |first| self.refuse(first));
+        }
+        self.skip(model);
+        Ok(())
+    }
+
+    /// The same for a task that has nothing to do if none is left.
+    pub fn skip(self, model: &mut Model) {
+        let ids = Vec::from_iter(model.contracts.extract_if(.., |own| (self.concerns)(own)).map(|own| own.routing.id));
+        let Some(first) = ids.first() else { return };
+        for channel in &mut model.channels {
+            channel.messages.retain(|message| ids.binary_search(&message.id).is_err());
+        }
+        let others = if ids.len() > 1 { format!(" and {} more", ids.len() - 1) } else { String::new() };
+        let warning = Diagnostic::warning(format!("{}, and leaves out {}{others}", self.task, code(first)));
+        output::report(&warning.help(self.help).into());
+    }
+}
