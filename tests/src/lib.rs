@@ -129,4 +129,6 @@ mod manual {
     struct AsyncApi;
     #[doc = include_str!("../../docs/messages.md")]
     struct Messages;
+    #[doc = include_str!("../../docs/formats.md")]
+    struct Formats;
 }

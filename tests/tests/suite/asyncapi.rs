@@ -108,7 +108,7 @@ channels:
       Binary:
         payload:
           schemaFormat: application/vnd.google.protobuf;version=3
-          schema: {$ref: missing.proto}
+          schema: {$ref: 'https://example.com/a.proto'}
       Plain: {payload: {type: string}}
 ";
     let ran = Folder::with([("a.yaml", document)]).contracts("list a.yaml").exits(0);
