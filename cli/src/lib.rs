@@ -13,6 +13,7 @@ mod package;
 mod pact;
 mod paths;
 mod protobuf;
+mod registry;
 pub mod rules;
 mod site;
 mod sources;
@@ -61,6 +62,7 @@ enum Command {
     Package(Box<commands::package::Arguments>),
     Export(commands::export::Arguments),
     Pact(commands::pact::Arguments),
+    Registry(commands::registry::Arguments),
     Docs(commands::docs::Arguments),
     /// Prints a script that completes this command in a shell
     #[command(
@@ -86,6 +88,7 @@ fn run(command: Command) -> Result<Verdict, Failure> {
         Command::Package(arguments) => commands::package::run(*arguments),
         Command::Export(arguments) => commands::export::run(arguments),
         Command::Pact(arguments) => commands::pact::run(arguments),
+        Command::Registry(arguments) => commands::registry::run(arguments),
         Command::Docs(arguments) => commands::docs::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -54,6 +54,8 @@ pub struct Settings {
     package: IgnoredAny,
     #[serde(skip_serializing)]
     pacts: IgnoredAny,
+    #[serde(skip_serializing)]
+    registry: IgnoredAny,
 }
 
 impl Settings {

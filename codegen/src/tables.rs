@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use event_contracts_base::{Fact, Lenient, Number};
 use serde_json::Value;
 
+use crate::model::registry;
 use crate::model::routing::text_of;
 use crate::model::{
     Body, Codec, Contract, Custom, DefId, Extra, Field, Format, JsonType, Kind, Leniency, Model, Presence, Rule, Type,
@@ -263,6 +264,8 @@ impl<'a> Facts<'a> {
             #[cfg(feature = "protobuf")]
             encoding.protobuf.as_ref().map(|own| Fact::Protobuf(own.message.full_name(), own.index())),
             (is_json && payload.schema.is_none()).then_some(Fact::NoPayload),
+            registry::framing(self.contract).map(Fact::Framing),
+            registry::subject_strategy(self.contract).map(Fact::SubjectStrategy),
         ];
         // The runtime finds these fields in JSON text.
         let is_in_json = |fact: &Fact<'_>| {

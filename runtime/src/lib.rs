@@ -16,6 +16,7 @@
 //! | `schemars` | What the `schemars` setting needs |
 //! | `utoipa`, `ts-rs` | What their derives need on generated types |
 //! | `rdkafka`, `lapin`, `async-nats` | [`wire::Record`] to and from that client's messages |
+//! | `registry` | Schema ids from a schema registry, over HTTP |
 //! | `opentelemetry` | A new message takes the current trace context, and `Metadata::context` continues it |
 //! | `tracing` | `Metadata::process_span`, with the usual messaging fields |
 //! | `sqlx` | [`wire::Record`], [`Currency`], [`Timestamp`] and [`Date`] as parameters and columns |
@@ -41,6 +42,8 @@ mod pointer;
 mod protobuf;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod read;
+#[cfg(feature = "registry")]
+pub mod registry;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod rules;
 mod strict;

@@ -105,6 +105,12 @@ impl Baseline {
     }
 }
 
+/// Whether a name is that of a folder or of a revision.
+pub fn exists(name: &str) -> bool {
+    let repository = working_folder().and_then(|here| Repository::holding(&canonical(&here)?));
+    Path::new(name).exists() || repository.is_ok_and(|repository| repository.commit(name).is_some())
+}
+
 /// A contract that git does not keep would be new in every run.
 fn require_tracked(repository: &Repository, new: &Project) -> Result<(), Failure> {
     let sources = new.settings.sources.iter().map(|source| canonical(source)).collect::<Result<Vec<_>, _>>()?;

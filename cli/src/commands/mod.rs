@@ -12,5 +12,6 @@ pub mod lint;
 pub mod list;
 pub mod package;
 pub mod pact;
+pub mod registry;
 pub mod show;
 pub mod validate;

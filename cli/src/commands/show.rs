@@ -1,3 +1,4 @@
+use event_contracts_codegen::model::registry;
 use event_contracts_codegen::model::routing::Constant;
 use event_contracts_codegen::model::{Codec, Contract, Encoding, Routing, Source, Sourced};
 use event_contracts_codegen::project::Project;
@@ -56,7 +57,7 @@ fn rows(project: &Project, contract: &Contract) -> Vec<Value> {
     facts(contract).into_iter().chain(wire).map(row).collect()
 }
 
-fn facts(Contract { routing, encoding, declaration, .. }: &Contract) -> Vec<(String, Sourced<String>)> {
+fn facts(contract @ Contract { routing, encoding, declaration, .. }: &Contract) -> Vec<(String, Sourced<String>)> {
     let Routing {
         id,
         name,
@@ -73,7 +74,7 @@ fn facts(Contract { routing, encoding, declaration, .. }: &Contract) -> Vec<(Str
         absent_fields,
         correlation_header,
     } = routing;
-    let Encoding { codec, content_type, avro: _, protobuf } = encoding;
+    let Encoding { codec, content_type, registries: _, avro: _, protobuf } = encoding;
     let constant = |field: &Sourced<Constant>| field.with(format!("{} = {}", field.value.pointer, field.value.value));
     let single = [
         ("event", Some(declaration.with(id.clone()))),
@@ -86,6 +87,8 @@ fn facts(Contract { routing, encoding, declaration, .. }: &Contract) -> Vec<(Str
         ("partition key", partition_key.clone()),
         ("type field", type_field.as_ref().map(constant)),
         ("version field", version_field.clone()),
+        ("framing", registry::framing(contract).map(|name| declaration.with(name.to_owned()))),
+        ("subject strategy", registry::subject_strategy(contract).map(|name| declaration.with(name.to_owned()))),
         ("correlation header", correlation_header.clone()),
         ("topic", topic.clone()),
     ];

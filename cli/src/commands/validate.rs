@@ -2,6 +2,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
+use event_contracts::registry::Registry;
 use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::model::{Contract, JsonType, Kind, Model, Type};
 use event_contracts_codegen::project::Project;
@@ -10,6 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::output::{self, Failure, Verdict, failure};
 use crate::protobuf::VALIDATE;
+use crate::registry;
 use crate::sources::{self, SourceFlags};
 use crate::validate::judge::{Form, Judge, Outcome};
 use crate::validate::messages;
@@ -40,6 +42,9 @@ pub struct Arguments {
     /// Each message is a record, {"topic", "headers", "payload"}, as it is for --wire headers
     #[arg(long)]
     records: bool,
+    /// Look up the schema ids of records that name no contract in the schema registry at this URL
+    #[arg(long, value_name = "URL")]
+    registry: Option<String>,
     /// Also apply each schema as written, as for a producer: no unlisted enum values, no forbidden fields, and
     /// the headers that a message declares
     #[arg(long)]
@@ -58,7 +63,12 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let project = sources::load_the_rest(arguments.sources.settings(&arguments.source))?;
-    let form = form(&arguments, &project)?;
+    let mut form = form(&arguments, &project)?;
+    let open_registry = |url| Registry::new(registry::config(&project, Some(url))?).map_err(registry::failed);
+    let registry = arguments.registry.as_deref().map(open_registry).transpose()?;
+    if let Some(registry) = &registry {
+        form.wire = form.wire.map(|wire| wire.with_schema_ids(registry.ids()));
+    }
     let (is_partial, mut model) = (project.left_out.is_some(), project.model);
     if arguments.named.is_some() {
         contracts(&arguments, &model, form.wire.is_none())?.into_iter().try_for_each(|own| VALIDATE.refuse(own))?;
@@ -79,6 +89,9 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         let (name, mut is_empty) = (shown(path), true);
         let mut on_message = |line, message: Result<&[u8], String>| {
             is_empty = false;
+            if let (Some(registry), Ok(json)) = (&registry, &message) {
+                judge.resolve(registry, json).map_err(|cause| io::Error::other(cause.cause().clone()))?;
+            }
             let outcome = match message {
                 Ok(json) => judge.judge(json),
                 Err(cause) => Outcome::unreadable("syntax", format!("well-formed JSON ({cause})")),

@@ -42,7 +42,7 @@ pub fn check(old: &mut Project, new: &mut Project) -> Result<Vec<Finding>, Failu
     Ok(findings)
 }
 
-fn unraised(before: Version, now: &Routing, changes: &[Finding], files: &Files) -> Option<Finding> {
+pub(super) fn unraised(before: Version, now: &Routing, changes: &[Finding], files: &Files) -> Option<Finding> {
     let (after, rule) = (now.version.value, ChangeRule::VersionNotRaised);
     let is_minor = changes.iter().filter_map(|change| change.bump).max() == Some(Bump::Minor);
     let message = match after.minor.unwrap_or(0).cmp(&before.minor.unwrap_or(0)) {

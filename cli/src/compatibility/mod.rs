@@ -22,6 +22,7 @@ mod objects;
 mod options;
 mod prost_api;
 mod protobuf;
+pub mod registered;
 mod routing;
 mod rust_names;
 mod scalars;

@@ -2,7 +2,7 @@
 
 use event_contracts_base::pointer;
 use event_contracts_codegen::model::routing::{AGGREGATE_ID, CORRELATION_ID, text_of};
-use event_contracts_codegen::model::{Contract, Encoding, Routing, Source, Sourced};
+use event_contracts_codegen::model::{Contract, Encoding, Routing, Source, Sourced, registry};
 
 use super::comparer::Comparer;
 use crate::findings::Finding;
@@ -107,7 +107,7 @@ impl Comparer<'_, '_> {
     /// What an AsyncAPI message states.
     pub fn encoding_changes(&self, [old, new]: [&Contract; 2]) -> Vec<Finding> {
         // `payload_changes` has the format and the schema in it.
-        let Encoding { codec, content_type, avro: _, protobuf: _ } = &new.encoding;
+        let Encoding { codec, content_type, registries, avro: _, protobuf: _ } = &new.encoding;
         if old.encoding.codec != *codec {
             return Vec::new();
         }
@@ -120,6 +120,11 @@ impl Comparer<'_, '_> {
             let span = content_type.as_ref().map(|stated| stated.span);
             self.restated(BindingChanged, new, "contentType", types.each_ref().map(|own| Some(&**own)), span)
         });
+        // A registry's URL differs between environments. Its vendor can move the schema id, as a binding does.
+        let framings = [old, new].map(registry::framing);
+        let is_reframed =
+            old.encoding.registries != *registries && framings[Old].zip(framings[New]).is_some_and(|(a, b)| a != b);
+        let reframed = is_reframed.then(|| self.restated(BindingChanged, new, "framing", framings, None));
         let headers = [old, new].map(|contract| &contract.routing.correlation_header);
         let rule = if headers[Old].is_some() { BindingChanged } else { AnnotationChanged };
         // A move out of the payload is reported as that.
@@ -127,6 +132,7 @@ impl Comparer<'_, '_> {
             headers[Old].is_none() && old.routing.metadata_field(CORRELATION_ID).is_some_and(is_stated);
         retyped
             .into_iter()
+            .chain(reframed)
             .chain(self.changed(rule, new, "correlation header", headers).filter(|_| !was_in_payload))
             .collect()
     }

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 
 use event_contracts::generated::{self as runtime, Contracts, Index, Input, Rule, Rules, sink};
-use event_contracts::wire::{Headers, Received, Record, Wire};
+use event_contracts::registry::{Registry, Unavailable};
+use event_contracts::wire::{Headers, OtherReason, Received, Record, Wire};
 use event_contracts::{ContractInfo, Error, Version};
+use event_contracts_base::Codec;
 use event_contracts_codegen::model::schema::Strictness;
 use event_contracts_codegen::model::{Contract, DefId, Kind, Model, Part, Type};
 
@@ -100,13 +102,31 @@ impl<'a> Judge<'a> {
         Self { form, reader: Reader::new(model), contracts, index: Index::new(infos.clone()), infos, strict }
     }
 
+    fn candidates(&self) -> Contracts<'_> {
+        if self.form.is_named { Contracts::few(&self.infos) } else { self.index.contracts() }
+    }
+
+    /// Looks up the schema id of a record that cannot be judged without it.
+    pub fn resolve(&self, registry: &Registry, json: &[u8]) -> Result<(), Unavailable> {
+        let missing = || self.form.wire.as_ref()?.missing_among(self.candidates(), &record::parse(json)?);
+        missing().map_or(Ok(()), |id| registry.look_up(id).map(drop))
+    }
+
     pub fn judge(&mut self, json: &[u8]) -> Outcome {
         let Some(record) = (if self.form.is_record { record::parse(json) } else { Some(Record::new(json)) }) else {
             return Outcome::unreadable("record", record::EXPECTED.to_owned());
         };
         let contracts = if self.form.is_named { Contracts::few(&self.infos) } else { self.index.contracts() };
+        let is_one_named =
+            self.form.is_named && self.infos.len() == 1 && self.contracts[0].encoding.codec == Codec::Json;
         let read = |payload: &mut dyn FnMut(usize, Input<'_>) -> Result<(), Error>| match &self.form.wire {
-            Some(wire) => outcome(wire.dispatch(contracts, &record, Some(payload))),
+            Some(wire) => match wire.dispatch(contracts, &record, Some(payload)) {
+                // The user has said what the id stands for.
+                Ok(Received::Other(other)) if other.reason() == OtherReason::UnknownSchemaId && is_one_named => {
+                    bare(self.infos[0], &record, payload)
+                }
+                received => outcome(received),
+            },
             None => bare(self.infos[0], &record, payload),
         };
         let tolerant = read(&mut |at, input| self.reader.read(self.contracts[at].payload.root, input));
@@ -151,7 +171,8 @@ fn bare(
     payload: &mut dyn FnMut(usize, Input<'_>) -> Result<(), Error>,
 ) -> Outcome {
     let Some(body) = &record.body else { return Outcome::Tombstone };
-    match runtime::read_into(body, &mut sink(|input| payload(0, input))) {
+    match runtime::without_prefix(body).and_then(|json| runtime::read_into(json, &mut sink(|input| payload(0, input))))
+    {
         Ok(()) => Outcome::Known(info.id, None),
         Err(error) => Outcome::Invalid(Fault::of(&error, Some(info.id))),
     }

@@ -45,6 +45,8 @@ pub struct Encoding {
     pub protobuf: Option<std::rc::Rc<super::protobuf::Protobuf>>,
     /// The message's own, or else its document's default.
     pub content_type: Option<Sourced<String>>,
+    /// Those that the servers of its document name.
+    pub registries: Vec<super::registry::RegistryServer>,
 }
 
 impl Encoding {

@@ -13,6 +13,7 @@ pub mod pattern;
 #[cfg(feature = "protobuf")]
 pub mod protobuf;
 pub(crate) mod refine;
+pub mod registry;
 pub mod routing;
 mod rule;
 pub mod schema;

@@ -19,6 +19,7 @@ mod decode;
 mod dispatch;
 mod dual;
 mod encode;
+#[allow(missing_docs, reason = "partly public only for the command")]
 mod framing;
 mod missing_id;
 #[allow(missing_docs, reason = "partly public only for generated code")]
@@ -43,6 +44,7 @@ pub(crate) mod internal {
     pub use super::avro::{read_body, read_body_as, write_body, write_body_as};
     pub use super::decode::read_bare;
     pub use super::dispatch::{Contracts, Index};
+    pub use super::framing::without_prefix;
     pub use super::payload::{Outgoing, Row};
     pub use super::stored_event::{load_event, store_event};
     pub use super::values::Written;

@@ -28,6 +28,7 @@ mod packaged;
 mod pact;
 mod properties;
 mod protobuf;
+mod registry;
 mod round_trips;
 mod samples;
 mod site;

@@ -92,6 +92,11 @@ impl Folder {
         command.current_dir(self.path("")).env_remove("CLICOLOR_FORCE");
         // These tests may themselves run for a pull request.
         TARGET_VARIABLES.iter().for_each(|variable| _ = command.env_remove(variable));
+        let is_of_a_registry = |name: &std::ffi::OsString| name.to_string_lossy().starts_with("CONTRACTS_REGISTRY_");
+        std::env::vars_os()
+            .map(|(name, _)| name)
+            .filter(is_of_a_registry)
+            .for_each(|name| _ = command.env_remove(name));
         command
     }
 

@@ -6,6 +6,7 @@ use crate::input::references::Resolver;
 use crate::input::source::Node;
 use crate::json::{Member, Spanned};
 use crate::model::Binding;
+use crate::model::registry::RegistryServer;
 use crate::model::schema::keywords::gives_meaning;
 
 /// Deeper parts are kept as one value.
@@ -29,6 +30,19 @@ pub fn of(resolver: &mut Resolver, object: &Node) -> Vec<Binding> {
             _ => found.push(Binding { path, value: resolver.with_targets(&node), span: node.span }),
         }
     }
+    found
+}
+
+/// The schema registries in the Kafka bindings of a document's servers. A server that leads nowhere has none.
+pub fn registries(resolver: &mut Resolver, root: &Node) -> Vec<RegistryServer> {
+    let (found, _) = resolver.apart(|resolver| {
+        let mut found = Vec::new();
+        for server in root.get("servers").and_then(|all| resolver.dereference(all)).iter().flat_map(Node::children) {
+            let own = resolver.dereference(server).map(|server| of(resolver, &server)).unwrap_or_default();
+            found.extend(RegistryServer::of(&own));
+        }
+        found
+    });
     found
 }
 

@@ -130,6 +130,7 @@ impl Reader<'_> {
         entry.stated = stated.or(std::mem::take(&mut entry.stated));
         let content_type = stated_text(&message, "contentType", "`contentType`").or(self.default_content_type.clone());
         entry.encoding.content_type = content_type.or(entry.encoding.content_type.take());
+        entry.encoding.registries.extend_from_slice(&self.registries);
         bindings::merge(&mut entry.bindings, bindings::of(self.resolver, &message));
         entry.deprecated |= message.flag("deprecated");
         entry.examples.extend(examples.iter().filter_map(|example| example.get("payload")).cloned());

@@ -21,6 +21,7 @@ use super::overrides::Overrides;
 use super::references::{Resolver, Schema};
 use super::source::Node;
 use crate::diagnostic::Diagnostic;
+use crate::model::registry::RegistryServer;
 use crate::model::{Binding, Channel, ChannelMessage, Parameter, Sourced, Unread};
 
 /// What the documents hold.
@@ -75,6 +76,7 @@ struct Reader<'a> {
     errors: Vec<Mistake>,
     is_v2: bool,
     default_content_type: Option<Sourced<String>>,
+    registries: Vec<RegistryServer>,
 }
 
 /// A position in one of the reader's lists.
@@ -110,6 +112,7 @@ impl<'a> Reader<'a> {
             document,
             is_v2: false,
             default_content_type,
+            registries: Vec::new(),
             errors,
         }
     }
@@ -150,6 +153,7 @@ impl<'a> Reader<'a> {
         }
         self.is_v2 = major == Some("2");
         self.default_content_type = stated_text(root, "defaultContentType", "`defaultContentType`");
+        self.registries = bindings::registries(self.resolver, root);
         let mut channels = Vec::new();
         for (key, declaration) in self.objects(root, "channels") {
             let (entry, errors) = self.apart(|reader| {

@@ -1,6 +1,6 @@
 //! JSON and YAML files, as trees that know their positions.
 
-mod json;
+pub mod json;
 mod node;
 #[cfg(feature = "protobuf")]
 pub mod protobuf;

@@ -4,7 +4,7 @@ use super::reader::RecordReader;
 use crate::Error;
 use crate::contract::without_bom;
 use crate::wire::dispatch::{Selection, Unknown};
-use crate::wire::framing::Frame;
+use crate::wire::framing::{Frame, no_payload};
 use crate::wire::values::Attribute;
 
 impl RecordReader<'_> {
@@ -70,7 +70,6 @@ impl RecordReader<'_> {
             return error;
         }
         let is_empty = self.prefix.is_some() && self.body.is_empty();
-        let no_payload = || Error::new(crate::BrokenRule::Framing, "a payload (the frame is cut off after its id)");
         self.broken_prefix().or(is_empty.then(no_payload)).unwrap_or(error)
     }
 

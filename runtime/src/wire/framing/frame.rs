@@ -82,6 +82,19 @@ impl<'a> Frame<'a> {
     }
 }
 
+/// The JSON in a body that may be framed.
+pub fn without_prefix(body: &[u8]) -> Result<&[u8], Error> {
+    match Frame::may_start(body).then(|| Frame::in_prefix(body, None)).transpose()? {
+        Some(Frame { body: [], .. }) => Err(no_payload()),
+        frame => Ok(frame.map_or(body, |frame| frame.body)),
+    }
+}
+
+#[cold]
+pub fn no_payload() -> Error {
+    broken("a payload (the frame is cut off after its id)")
+}
+
 fn split<const N: usize>(bytes: &[u8]) -> Result<([u8; N], &[u8]), Error> {
     let cut_off = || broken(&format!("a schema id of {N} bytes (the frame is cut off after {})", bytes.len()));
     bytes.split_first_chunk().map(|(id, rest)| (*id, rest)).ok_or_else(cut_off)

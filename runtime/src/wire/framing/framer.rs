@@ -82,6 +82,10 @@ impl Framer {
         info: &ContractInfo,
         after_id: &[u8],
     ) -> Result<(), Error> {
+        if self.stated.is_none() && framing != Framing::None && info.framing.is_some_and(|own| framing != own) {
+            let expected = "a Kafka binding with a known place for the schema id (`Wire::with_framing` states one)";
+            return Err(broken(expected).in_contract(info.id));
+        }
         // A wire that frames nothing passes an id's header on like any other, as long as it is true.
         if framing != Framing::None || !metadata.origin.is_of_contract(info) {
             frame::remove_headers(&mut record.headers);

@@ -7,9 +7,9 @@ pub mod protobuf;
 mod schema;
 mod table;
 
-pub use frame::Frame;
 #[cfg(feature = "binary")]
 pub use frame::remove_headers;
+pub use frame::{Frame, no_payload, without_prefix};
 #[cfg(feature = "avro")]
 pub use framer::FINGERPRINT_HEADER;
 pub use framer::Framer;

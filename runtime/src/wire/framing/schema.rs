@@ -109,8 +109,13 @@ impl Schema {
     }
 
     /// The name or the id of its contract, where that is stated.
-    pub(crate) fn contract_name(&self) -> Option<&str> {
+    pub fn contract_name(&self) -> Option<&str> {
         self.contract.as_ref().map(|(name, _)| name.as_str())
+    }
+
+    /// The `title` of a JSON Schema, or the full name of an Avro record.
+    pub fn record_name(&self) -> Option<&str> {
+        self.record_name.as_deref()
     }
 
     /// What a codec makes of it for one reading contract, made once.

@@ -1,0 +1,16 @@
+//! Schema registries: pushing to one, pulling from it, and the gate against what it holds.
+
+// Each module uses only those before it: session, json, formats, files, plan, gate, then push and pull.
+mod files;
+mod formats;
+mod gate;
+mod json;
+mod plan;
+mod pull;
+mod push;
+mod session;
+
+pub use gate::check;
+pub use pull::pull;
+pub use push::push;
+pub use session::{COMPATIBILITIES, Session, config, failed, strategies};
