@@ -42,6 +42,7 @@ pub fn compare(old: &Project, new: &Project) -> Result<Comparison, Failure> {
         definitions: _,
         schemas: _,
         referenced: _,
+        offered: _,
         channels: _,
         // `option_changes` has them.
         options: _,

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use event_contracts_codegen::json::Spanned;
 use event_contracts_codegen::model::schema::SchemaId;
-use event_contracts_codegen::model::{Body, Model, Variant};
+use event_contracts_codegen::model::{Body, Contract, DefId, Model, Variant};
 
 use super::dialect::Dialect;
 use super::maker::{Maker, fresh_key};
@@ -52,6 +52,12 @@ impl Schemas {
 }
 
 fn variants(model: &Model) -> impl Iterator<Item = &Variant> {
-    let bodies = model.definitions.iter().map(|definition| &definition.body);
+    let reached = |contracts: &[Contract], more: &[DefId]| {
+        let parts = contracts.iter().flat_map(|own| own.headers.into_iter().chain([own.payload]));
+        HashSet::<_>::from_iter(model.reachable(parts.map(|part| part.root).chain(more.iter().copied())))
+    };
+    // What a user's own type stands for is in neither.
+    let (used, beside) = (reached(&model.contracts, &[]), reached(&model.referenced, &model.offered));
+    let bodies = model.ids().filter(move |id| used.contains(id) || !beside.contains(id)).map(|id| &model[id].body);
     bodies.flat_map(|body| if let Body::Union(union) = body { &union.variants[..] } else { &[] })
 }

@@ -122,6 +122,8 @@ pub struct Branch {
     /// The same for a branch further out that gives no other variant, for a wrapped reference and for a subtype.
     pub definition: Option<String>,
     pub title: Option<String>,
+    /// Words for the `if` that it stands under.
+    pub condition: Option<String>,
     /// Set for a subtype under a `discriminator`, which nothing refers to.
     pub subtype: Option<SchemaId>,
 }
@@ -181,8 +183,8 @@ impl Body {
         }
     }
 
-    /// Makes it hold `new` wherever it holds `old`.
-    pub(super) fn replace(&mut self, old: DefId, new: DefId) {
+    /// Each place where it holds a definition.
+    pub(super) fn held_mut(&mut self) -> Vec<&mut DefId> {
         let mut pending: Vec<&mut Type> = match self {
             Self::Struct(Struct { fields, extra, .. }) => fields
                 .iter_mut()
@@ -190,17 +192,24 @@ impl Body {
                 .chain(extra.iter_mut().map(|extra| &mut extra.ty))
                 .collect(),
             Self::Enum(_) => Vec::new(),
-            Self::Union(union) => union.variants.iter_mut().map(|variant| &mut variant.ty).collect(),
+            Self::Union(union) => {
+                let is_open = union.is_open();
+                let variants = union.variants.iter_mut().map(|variant| &mut variant.ty);
+                variants.chain(union.common.iter_mut().filter(|_| is_open)).collect()
+            }
             Self::Tuple(Tuple { positions, rest, .. }) => positions.iter_mut().chain(rest).collect(),
             Self::Newtype(inner) => vec![inner],
         };
+        let mut held = Vec::new();
         while let Some(ty) = pending.pop() {
             match &mut ty.kind {
                 Kind::List(inner) | Kind::Map(inner) => pending.push(inner),
-                Kind::Named(id) if *id == old => *id = new,
+                Kind::Custom(custom) => pending.extend(&mut custom.parameters),
+                Kind::Named(id) => held.push(id),
                 _ => {}
             }
         }
+        held
     }
 
     /// The rules for a struct or tuple as a whole.

@@ -21,6 +21,7 @@ mod sensitive;
 mod spelling;
 mod types;
 
+use std::collections::HashSet;
 use std::ops::{Index, IndexMut};
 
 #[cfg(feature = "avro")]
@@ -29,12 +30,13 @@ pub use contract::{Binding, Channel, ChannelMessage, Contract, Encoding, Paramet
 pub use definition::{Body, Branch, Definition, Enum, Extra, Field, Notes, Presence, Struct, Tuple, Union, Variant};
 pub use event_contracts_base::{Codec, Format, JsonType, Number, Version};
 pub use options::{Layout, Leniency, Options};
-pub use origin::{BranchId, Home, Origin, Word};
+pub use origin::{BranchId, Home, Origin, Owner, Word};
 pub use pattern::Pattern;
 pub use routing::{Routing, Source, Sourced};
 pub use rule::{Owned, Residual, Rule, Subschema};
 use serde_json::Value;
 pub use spelling::Spelling;
+pub(crate) use types::remove_prose;
 pub use types::{Annotation, Custom, DefId, Kind, Type};
 
 use self::schema::Schemas;
@@ -51,8 +53,10 @@ pub struct Model {
     pub schemas: Schemas,
     /// The selected ones, by id.
     pub contracts: Vec<Contract>,
-    /// Those that are not selected, but hold a type that a selected one uses. It is the same type either way.
+    /// Those that are not selected, but share a file with a type that a selected one uses.
     pub referenced: Vec<Contract>,
+    /// The definitions of each file that another refers to, used or not. They keep names from depending on use.
+    pub offered: Vec<DefId>,
     pub channels: Vec<Channel>,
     pub unread: Vec<Unread>,
     pub options: Options,
@@ -77,12 +81,33 @@ impl Model {
 
     /// The definitions that `roots` need in Rust, in the order that they are met.
     pub fn reachable(&self, roots: impl IntoIterator<Item = DefId>) -> Vec<DefId> {
-        let mut seen = std::collections::HashSet::new();
+        self.spread(roots, &mut HashSet::new(), &|_, _| true)
+    }
+
+    /// The definitions that each file's own contracts use, and then those that it only offers. Within one file, neither
+    /// they nor their order depend on the selection.
+    pub(crate) fn used_and_spare(&self) -> [Vec<DefId>; 2] {
+        let mut contracts = Vec::from_iter(self.contracts.iter().chain(&self.referenced));
+        contracts.sort_by_key(|contract| &contract.routing.id);
+        let headers = contracts.iter().filter_map(|contract| contract.headers);
+        let roots = contracts.iter().map(|contract| contract.payload).chain(headers).map(|part| part.root);
+        let is_beside = |holder: DefId, id: DefId| self[holder].origin.file() == self[id].origin.file();
+        let mut seen = HashSet::new();
+        [roots.collect(), self.offered.clone()].map(|roots: Vec<_>| self.spread(roots, &mut seen, &is_beside))
+    }
+
+    /// `roots` and what they hold, as far as `follows` lets it go from a holder to what that holds.
+    fn spread(
+        &self,
+        roots: impl IntoIterator<Item = DefId>,
+        seen: &mut HashSet<DefId>,
+        follows: &dyn Fn(DefId, DefId) -> bool,
+    ) -> Vec<DefId> {
         let mut found: Vec<_> = roots.into_iter().filter(|root| seen.insert(*root)).collect();
         let mut next = 0;
         while let Some(&id) = found.get(next) {
             for ty in self[id].body.types() {
-                ty.each_named(&mut |inner| found.extend(seen.insert(inner).then_some(inner)));
+                ty.each_named(&mut |inner| found.extend((follows(id, inner) && seen.insert(inner)).then_some(inner)));
             }
             next += 1;
         }

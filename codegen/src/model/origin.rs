@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::files::Span;
+use crate::files::{FileId, Span};
 
 #[derive(Clone)]
 pub struct Origin {
@@ -20,15 +20,32 @@ pub struct Origin {
     pub address: String,
     /// Whether it is a copy of the type at its place, in which a tag or a version is constant.
     pub is_specialized: bool,
+    /// Set by `refine`. It stays `None` for a type that no Rust code needs.
+    pub owner: Option<Owner>,
+}
+
+/// The types that may shape and rename each other. To change any other, a type takes a copy.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Owner {
+    pub file: FileId,
+    /// Whether the file only offers them to others, and none of its own contracts uses them.
+    pub is_spare: bool,
+}
+
+impl Origin {
+    /// The file that it is named in. For a copy, that is not the file that declares it.
+    pub fn file(&self) -> FileId {
+        self.owner.map_or(self.span.file, |owner| owner.file)
+    }
 }
 
 /// What a type is written inside of.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Home {
+    /// A file that is not a contract, by the segments of its path.
+    File(Rc<[String]>),
     /// The payload or the headers of the contract with this id.
     Contract(Rc<str>),
-    /// Any other file, by the segments of its path.
-    File(Rc<[String]>),
 }
 
 #[derive(Clone)]

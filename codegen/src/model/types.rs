@@ -75,7 +75,7 @@ impl Annotation {
     }
 }
 
-fn remove_prose(schema: &mut Value) {
+pub(crate) fn remove_prose(schema: &mut Value) {
     match schema {
         Value::Array(items) => items.iter_mut().for_each(remove_prose),
         Value::Object(members) => {

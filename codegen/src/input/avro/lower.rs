@@ -255,6 +255,7 @@ impl Lowering<'_, '_> {
             .concat()
             .join("."),
             is_specialized: false,
+            owner: None,
         };
         self.model.define(Definition { body, origin, notes })
     }

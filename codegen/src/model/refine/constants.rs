@@ -8,11 +8,13 @@ use std::collections::HashMap;
 use event_contracts_base::pointer;
 use serde_json::Value;
 
+use super::owners;
 use crate::model::{Body, DefId, Definition, Field, Home, Kind, Model, Presence, Rule, Type};
 
 pub fn fix_tags_and_versions(model: &mut Model) {
-    let contracts = model.contracts.iter().chain(&model.referenced);
-    let fields = contracts.flat_map(|contract| {
+    let mut contracts = Vec::from_iter(model.contracts.iter().chain(&model.referenced));
+    contracts.sort_by_key(|contract| &contract.routing.id);
+    let fields = contracts.into_iter().flat_map(|contract| {
         let (root, routing) = (contract.payload.root, &contract.routing);
         let type_field = routing.type_field.iter().map(|field| (field.value.pointer.clone(), None));
         let version_field = routing.version_field.iter().map(|field| (field.value.clone(), Some(routing.major())));
@@ -24,16 +26,24 @@ pub fn fix_tags_and_versions(model: &mut Model) {
     });
     let (tags, fields): (Vec<_>, Vec<_>) = (tags.collect(), fields.collect());
     let mut copies = HashMap::new();
-    // A contract's own structs go first, so that no copy is made of one that is about to change anyway.
-    for may_copy in [false, true] {
-        for (wanted, is_tag) in [(&tags, true), (&fields, false)] {
-            for (user, pointer, major) in wanted {
-                let keys: Vec<_> = pointer::keys(pointer).map(String::from).collect();
-                let mut fixer = Fixer { model, copies: &mut copies, user: *user, major: *major, is_tag, may_copy };
-                fixer.fixed(*user, &keys);
-            }
+    // Each step finds what the earlier ones have made, so that no copy is made where there is no need for one.
+    let steps = [(true, Copies::None), (false, Copies::None)].into_iter();
+    let later = [true, false].into_iter().flat_map(|is_tag| [(is_tag, Copies::OfItsOwn), (is_tag, Copies::OfAny)]);
+    for (is_tag, allowed) in steps.chain(later) {
+        for (user, pointer, major) in if is_tag { &tags } else { &fields } {
+            let keys: Vec<_> = pointer::keys(pointer).map(String::from).collect();
+            Fixer { model, copies: &mut copies, user: *user, major: *major, is_tag, allowed }.fixed(*user, &keys);
         }
     }
+}
+
+/// Which structs a step may copy.
+#[derive(Clone, Copy, PartialEq)]
+enum Copies {
+    None,
+    /// Those that have the user's owner.
+    OfItsOwn,
+    OfAny,
 }
 
 struct Fixer<'a> {
@@ -45,7 +55,7 @@ struct Fixer<'a> {
     /// Set for a version, which then takes any minor of this major.
     major: Option<u32>,
     is_tag: bool,
-    may_copy: bool,
+    allowed: Copies,
 }
 
 impl Fixer<'_> {
@@ -108,26 +118,30 @@ impl Fixer<'_> {
     }
 
     fn store(&mut self, id: DefId, body: Body, is_visible: bool) -> DefId {
-        let Definition { origin, notes, .. } = &self.model[id];
-        let in_contract = matches!(origin.home, Home::Contract(_));
-        if id == self.user || !is_visible || (in_contract && origin.home == self.model[self.user].origin.home) {
+        let [own, user] = [id, self.user].map(|id| &self.model[id].origin);
+        let (in_contract, is_own) = (matches!(own.home, Home::Contract(_)), own.owner == user.owner);
+        if id == self.user || !is_visible || (is_own && in_contract && own.home == user.home) {
             self.model[id].body = body;
             return id;
         }
+        let mut origin = owners::of_copy(self.model, id, self.user);
         let copies = self.copies.entry(id).or_default();
-        if let Some(&copy) = copies.iter().find(|&&copy| self.model[copy].body == body) {
+        let fits = |copy: &&DefId| {
+            let Definition { body: known, origin: other, .. } = &self.model[**copy];
+            (other.owner == own.owner || (other.owner, &other.home) == (origin.owner, &origin.home)) && *known == body
+        };
+        if let Some(&copy) = copies.iter().find(fits) {
             return copy;
         }
-        if !self.may_copy {
+        if self.allowed != Copies::OfAny && (self.allowed == Copies::None || !is_own) {
             return id;
         }
-        let (mut origin, notes) = (origin.clone(), notes.clone());
         origin.is_specialized = true;
         // The other contract keeps its own name for its own type.
-        if in_contract {
+        if in_contract && origin.home == own.home {
             origin.role = "variant";
         }
-        let copy = self.model.define(Definition { body, origin, notes });
+        let copy = self.model.define(Definition { body, origin, notes: self.model[id].notes.clone() });
         copies.push(copy);
         copy
     }

@@ -3,36 +3,80 @@
 //! A value that fits several variants is read as one and must keep the fields of the others. A rule
 //! that looks at undeclared fields must find them again when the value is written.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use super::owners;
 use crate::json::{MAX_NESTING, Member, Spanned};
-use crate::model::{Body, DefId, Home, JsonType, Kind, Model, Presence, Rule, Struct, Type};
+use crate::model::{Body, DefId, Definition, Home, JsonType, Kind, Model, Presence, Rule, Struct, Type};
 
-impl Struct {
+impl Body {
+    fn drops_unknown(&self) -> bool {
+        let has_room = |object: &Struct| object.extra.as_ref().is_some_and(|extra| extra.patterns.is_empty());
+        self.as_struct().is_some_and(|object| !object.keeps_unknown && !has_room(object))
+    }
+
     pub(super) fn keep_unknown(&mut self) {
-        self.keeps_unknown |= self.extra.as_ref().is_none_or(|extra| !extra.patterns.is_empty());
+        if let (true, Self::Struct(object)) = (self.drops_unknown(), self) {
+            object.keeps_unknown = true;
+        }
     }
 }
 
+/// A struct is changed only for a user that has its owner. Any other user gets a copy.
 pub fn keep_what_would_be_lost(model: &mut Model) {
-    let (money, others): (Vec<_>, Vec<_>) =
-        kept_for(model, model.ids()).into_iter().partition(|&id| is_money(model, id));
-    // Shared money gets a copy for those who need more of it, and stays `Money` for everyone else.
-    let needs: Vec<_> = model.ids().filter(|_| !money.is_empty()).map(|id| (id, kept_for(model, [id]))).collect();
-    let copies = money.into_iter().map(|id| {
-        if !matches!(model[id].origin.home, Home::File(_)) || needs[id.0].1.contains(&id) {
-            return id;
-        }
-        let holders = model.reachable(needs.iter().filter(|(_, kept)| kept.contains(&id)).map(|(user, _)| *user));
-        let copy = model.define(model[id].clone());
-        holders.into_iter().for_each(|holder| model[holder].body.replace(id, copy));
-        copy
-    });
-    for id in Vec::from_iter(copies).into_iter().chain(others) {
-        if let Body::Struct(object) = &mut model[id].body {
-            object.keep_unknown();
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    model
+        .ids()
+        .for_each(|id| groups.entry((model[id].origin.home.clone(), model[id].origin.owner)).or_default().push(id));
+    groups.retain(|_, users| !keep_own(model, users).is_empty());
+    for mut users in groups.into_values() {
+        // A copy has the needs of its original.
+        while let lacking = keep_own(model, &users)
+            && !lacking.is_empty()
+        {
+            let copies = copy_for(model, &users, &lacking);
+            users.extend(copies);
         }
     }
+}
+
+/// Changes the structs that `users` own and need more of, and gives the others that they need more of.
+fn keep_own(model: &mut Model, users: &[DefId]) -> BTreeSet<DefId> {
+    let mut needed = kept_for(model, users.iter().copied());
+    needed.retain(|&id| {
+        let Definition { body, origin, .. } = &model[id];
+        // Shared money stays `Money` for the rest of its own file too.
+        let is_shared_money = matches!(origin.home, Home::File(_)) && is_money(model, id) && body.rules().is_empty();
+        if origin.owner == model[users[0]].origin.owner && !is_shared_money {
+            model[id].body.keep_unknown();
+        }
+        model[id].body.drops_unknown()
+    });
+    needed
+}
+
+/// Gives `users` copies of `lacking`, and of the other owners' types on the way there.
+fn copy_for(model: &mut Model, users: &[DefId], lacking: &BTreeSet<DefId>) -> Vec<DefId> {
+    let is_in_need = |user: &DefId| !kept_for(model, [*user]).is_disjoint(lacking);
+    let reached = model.reachable(users.iter().copied().filter(is_in_need));
+    let (own, others): (Vec<_>, Vec<_>) =
+        reached.into_iter().partition(|&id| model[id].origin.owner == model[users[0]].origin.owner);
+    let mut holders = HashMap::<_, Vec<_>>::new();
+    for holder in others {
+        model[holder].body.held_mut().into_iter().for_each(|id| holders.entry(*id).or_default().push(holder));
+    }
+    let (mut pending, mut copies) = (Vec::from_iter(lacking.iter().copied()), BTreeMap::new());
+    while let Some(id) = pending.pop() {
+        copies.entry(id).or_insert_with(|| {
+            pending.extend(holders.remove(&id).unwrap_or_default());
+            model.define(Definition { origin: owners::of_copy(model, id, users[0]), ..model[id].clone() })
+        });
+    }
+    lacking.iter().for_each(|id| model[copies[id]].body.keep_unknown());
+    for &holder in own.iter().chain(copies.values()) {
+        model[holder].body.held_mut().into_iter().for_each(|id| *id = *copies.get(id).unwrap_or(id));
+    }
+    copies.into_values().collect()
 }
 
 fn is_money(model: &Model, id: DefId) -> bool {

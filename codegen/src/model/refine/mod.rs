@@ -2,26 +2,24 @@
 
 mod constants;
 mod keep;
+mod owners;
 mod partition_key;
 #[cfg(feature = "protobuf")]
 mod protobuf;
 mod tags;
 
-use super::{Body, Codec, Contract, Model};
+use super::{Codec, Contract, Model};
 use crate::diagnostic::{Diagnostic, Report};
 
 pub fn refine(model: &mut Model) {
     model.ids().for_each(|id| tags::find_tag(model, id));
+    owners::assign(model);
     constants::fix_tags_and_versions(model);
     #[cfg(feature = "protobuf")]
     protobuf::describe(model);
     keep::keep_what_would_be_lost(model);
     if model.options.keep_unknown_fields {
-        for definition in &mut model.definitions {
-            if let Body::Struct(object) = &mut definition.body {
-                object.keep_unknown();
-            }
-        }
+        model.definitions.iter_mut().for_each(|definition| definition.body.keep_unknown());
     }
 }
 

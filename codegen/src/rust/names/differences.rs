@@ -1,17 +1,53 @@
-//! Words for what tells similar types apart: a key that only some have, or the type under a key.
+//! Words for what tells similar types apart: a key that only some have, the type under a key, or a rule.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet, VecDeque};
 
-use crate::model::{Body, Format, Kind, Model, Presence, Struct, Type, Word, bare_text};
+use crate::model::{Body, Format, Kind, Model, Presence, Rule, Spelling, Struct, Type, Word, bare_text};
 
 /// How many fields and lists deep a difference is looked for.
 const MAX_DEPTH: usize = 3;
+/// How much of a type is searched for a rule of its own, and how many words of that rule go into a name.
+const MAX_STATEMENTS: usize = 256;
+const MAX_WORDS: usize = 4;
 
 type Words = Vec<Option<String>>;
 
 /// A word for each type that has something which the others lack.
 pub fn among(model: &Model, types: &[&Type]) -> Words {
     below(model, types, MAX_DEPTH).unwrap_or_else(|| vec![None; types.len()])
+}
+
+/// A rule of each type that fewest of the others have, after the key that it stands under.
+pub fn in_rules(model: &Model, types: &[&Type]) -> Words {
+    let stated = Vec::from_iter(types.iter().map(|ty| statements(model, ty)));
+    let mut counts = HashMap::<_, usize>::new();
+    stated.iter().flat_map(HashSet::<_>::from_iter).for_each(|words| *counts.entry(words).or_default() += 1);
+    let rarest = |own: &Vec<String>| {
+        own.iter().min_by_key(|words| counts[words]).filter(|words| counts[words] < types.len()).cloned()
+    };
+    stated.iter().map(rarest).collect()
+}
+
+/// Words for each thing that a type, or one inside it, says of a value. The outermost come first.
+fn statements(model: &Model, ty: &Type) -> Vec<String> {
+    let (mut pending, mut seen, mut found) = (VecDeque::from([("", ty)]), HashSet::new(), Vec::new());
+    while let Some((key, ty)) = pending.pop_front().filter(|_| found.len() < MAX_STATEMENTS) {
+        let body = ty.named().filter(|&id| seen.insert(id)).map(|id| &model[id].body);
+        let rules = ty.rules.iter().chain(body.iter().flat_map(|body| body.rules())).map(Rule::summary);
+        let annotations = ty.annotations.iter().map(|own| bare_text(&own.value));
+        let is_sealed = model.as_struct(ty).is_some_and(|object| object.is_sealed);
+        let flags = [(ty.nullable, "nullable"), (is_sealed, "sealed"), (true, of_kind(model, &ty.kind))];
+        let flags = flags.into_iter().filter(|(applies, _)| *applies).map(|(_, word)| word.to_owned());
+        for text in rules.chain(annotations).chain(model.stated_values(ty).iter().map(bare_text)).chain(flags) {
+            let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(MAX_WORDS);
+            found.push(words.fold(key.to_owned(), |all, word| all + " " + word));
+        }
+        let mut inner = body.map_or_else(|| Vec::from_iter(ty.layers().nth(1)), Body::types).into_iter();
+        let fields = body.and_then(Body::as_struct).map_or(&[][..], |object| &object.fields);
+        pending.extend(fields.iter().map(|field| &*field.name).zip(&mut inner));
+        pending.extend(inner.map(|ty| (key, ty)));
+    }
+    found
 }
 
 /// `None` if no difference is found.

@@ -135,6 +135,16 @@ pub fn fingerprint(text: &str) -> String {
     (0..5).map(|place| char::from(b'a' + (hash / 26_u32.pow(place) % 26) as u8)).collect()
 }
 
+/// A word for the case that `text` is written in.
+pub fn style(text: &str) -> &'static str {
+    match () {
+        () if !text.contains(char::is_lowercase) => "upper",
+        () if text.starts_with(char::is_uppercase) => "pascal",
+        () if text.contains(char::is_uppercase) => "camel",
+        () => "lower",
+    }
+}
+
 /// A distinct name for each text. The first to ask keeps the plain name; a later one is named after
 /// how its spelling differs, never by a counter.
 pub fn distinct(case: Case, texts: &[&str], reserved: &[&str]) -> Vec<String> {
@@ -142,17 +152,11 @@ pub fn distinct(case: Case, texts: &[&str], reserved: &[&str]) -> Vec<String> {
     let plain: Vec<_> =
         texts.iter().map(|text| Some(case.of(text)).filter(|name| taken.insert(name.clone()))).collect();
     let mut another = |text: &str| {
-        let style = match () {
-            () if !text.contains(char::is_lowercase) => "upper",
-            () if text.starts_with(char::is_uppercase) => "pascal",
-            () if text.contains(char::is_uppercase) => "camel",
-            () => "lower",
-        };
         let is_reserved = reserved.contains(&&*case.of(text));
         let candidates = [
             is_reserved.then(|| case.of_all([text, "value"])),
             Some(case.of_words(&words(text, true))),
-            text.contains(char::is_alphabetic).then(|| case.of_all([text, style])),
+            text.contains(char::is_alphabetic).then(|| case.of_all([text, style(text)])),
         ];
         let by_fingerprint = std::iter::successors(Some(fingerprint(text)), |last| Some(fingerprint(last)))
             .map(|mark| case.of_all([text, &mark]));

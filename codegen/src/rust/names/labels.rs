@@ -30,7 +30,13 @@ pub fn of_variants(model: &Model, union: &Union, prefixes: &Prefixes) -> Vec<Str
             differences::among(model, &Vec::from_iter(group.iter().map(|own| &own.ty)))
         });
     }
-    // What is left differs in nothing that has a name, such as a pattern, or is written twice.
+    labeller.tell_apart(&mut labels, &|group| each(&|variant| variant.branch.as_ref()?.condition.clone(), group));
+    for _ in 0..ROUNDS {
+        labeller.tell_apart(&mut labels, &|group| {
+            differences::in_rules(model, &Vec::from_iter(group.iter().map(|own| &own.ty)))
+        });
+    }
+    // What is left is one schema in two spellings.
     let mut counts = HashMap::<_, usize>::new();
     for (label, _) in labels.iter_mut().zip(&union.variants).filter(|(_, own)| labeller.stated(own).is_none()) {
         let earlier = *counts.entry(label.clone()).and_modify(|count| *count += 1).or_default();

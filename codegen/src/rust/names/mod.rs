@@ -63,17 +63,20 @@ pub struct Names {
 impl Names {
     /// Fails if two contracts would have one name.
     pub fn assign(model: &Model) -> Result<Self, Vec<Diagnostic>> {
-        let roots = |contracts: &[Contract]| {
-            let headers = contracts.iter().filter_map(|contract| contract.headers);
-            Vec::from_iter(contracts.iter().map(|contract| contract.payload).chain(headers).map(|part| part.root))
-        };
-        // A contract that is only referred to is named whole, so that its names do not depend on the selection.
-        let (selected, all_roots) =
-            (roots(&model.contracts), [roots(&model.contracts), roots(&model.referenced)].concat());
-        let all = model.reachable(all_roots.iter().copied());
-        let money = money(model, &all[all_roots.len()..], &all);
+        let (names, mistakes) = Self::with_mistakes(model);
+        if mistakes.is_empty() { Ok(names) } else { Err(mistakes) }
+    }
+
+    /// With mistakes, the names are fit to show but not to compile.
+    pub fn with_mistakes(model: &Model) -> (Self, Vec<Diagnostic>) {
+        let headers = model.contracts.iter().filter_map(|contract| contract.headers);
+        let selected = model.contracts.iter().map(|contract| contract.payload).chain(headers).map(|part| part.root);
+        // Each file is named whole, so that its names do not depend on what is used of it.
+        let [used, spare] = model.used_and_spare();
+        let all = model.reachable(used.iter().chain(&spare).copied());
+        let money = money(model, &all);
         let order = as_rust_types(model, model.reachable(selected), &money);
-        let named = as_rust_types(model, all, &money);
+        let (used, named) = (HashSet::<_>::from_iter(used), as_rust_types(model, all, &money));
 
         let (mut names, mut taken) = (Self { order, money, ..Self::default() }, HashSet::new());
         let prefixes = Prefixes::new(&model.options.strip_prefixes);
@@ -83,13 +86,19 @@ impl Names {
             _ => vec![SHARED.to_owned()],
         };
         names.name_channels(model);
-        names.name_the_rest(model, &named, &Places::new(model, &named, modules, shared, &prefixes), &mut taken);
+        let places = Places::new(model, &named, modules, shared, &prefixes);
+        let (used, mut spare): (Vec<_>, Vec<_>) = named.into_iter().partition(|id| used.contains(id));
+        // Of the types of one place, a subtype with its tag goes before the same without.
+        spare.sort_by_key(|&id| std::cmp::Reverse(model[id].origin.address.len()));
+        for ids in [used, spare] {
+            names.name_the_rest(model, &ids, &places, &mut taken);
+        }
         names.name_members(model, &prefixes);
         let lone = model.contracts.first().filter(|_| model.options.layout == Layout::Single);
         let domain = lone.and_then(|lone| prefixes.strip(&lone.routing.name.value).split_once('.'));
-        names.rename(model, domain.map(|(domain, _)| Case::Module.of(domain)))?;
-        names.check_contracts(model)?;
-        Ok(names)
+        let mut mistakes = names.rename(model, domain.map(|(domain, _)| Case::Module.of(domain)));
+        mistakes.extend(names.check_contracts(model));
+        (names, mistakes)
     }
 
     /// Gives the module of each contract, by its id.
@@ -123,10 +132,12 @@ impl Names {
         modules
     }
 
-    /// Fails if two contracts have one variant or one module, or if one has a name that `Event` needs.
-    fn check_contracts(&self, model: &Model) -> Result<(), Vec<Diagnostic>> {
+    /// The errors for two contracts that have one variant or one module, and for one with a name that `Event` needs.
+    fn check_contracts(&self, model: &Model) -> Vec<Diagnostic> {
         let (mut owners, mut clashes) = (HashMap::<_, &Contract>::new(), Vec::new());
-        for contract in model.contracts.iter().chain(&model.referenced) {
+        let modules: HashSet<_> = self.order.iter().map(|id| &self.types[id].module).collect();
+        let all = model.contracts.iter().chain(&model.referenced);
+        for contract in all.filter(|own| modules.contains(&self.types[&own.payload.root].module)) {
             let (Name { module, name }, variant) =
                 (&self.types[&contract.payload.root], &self.events[&contract.payload.root]);
             let others = [variant.clone(), module.join("::")].map(|key| owners.insert(key, contract));
@@ -148,7 +159,7 @@ impl Names {
                 )),
             );
         }
-        if clashes.is_empty() { Ok(()) } else { Err(clashes) }
+        clashes
     }
 
     fn name_channels(&mut self, model: &Model) {
@@ -174,11 +185,17 @@ impl Names {
     fn name_the_rest(&mut self, model: &Model, named: &[DefId], places: &Places, taken: &mut HashSet<Name>) {
         let unnamed = named.iter().filter(|id| !self.types.contains_key(id));
         let mut wanted: Vec<_> = unnamed.map(|&id| (id, places.of(model, id))).collect();
-        // A stated name goes first. A definition's own key goes before a path that happens to spell the same, and
+        // A file's own types go before its copies of others'. Then a stated name goes first. A definition's own key goes before a path that happens to spell the same, and
         // then the earlier in the file, since additions tend to come last.
         wanted.sort_by_key(|(id, (_, is_definition))| {
             let origin = &model[*id].origin;
-            (origin.rust_name.is_none(), !is_definition, origin.span.start, !origin.is_specialized)
+            (
+                origin.file() != origin.span.file,
+                origin.rust_name.is_none(),
+                !is_definition,
+                origin.span.start,
+                !origin.is_specialized,
+            )
         });
         let mut late = Vec::new();
         for (id, (name, _)) in wanted {
@@ -203,9 +220,10 @@ impl Names {
             };
             let marks = std::iter::successors(Some(first), |last| Some(ident::fingerprint(last)))
                 .map(|mark| Case::Type.of(&mark));
-            let mut candidates = std::iter::once(kind.to_owned())
-                .chain(marks)
-                .map(|mark| Name { module: module.clone(), name: format!("{name}{mark}") });
+            let mut candidates = std::iter::once(format!("{name}{kind}"))
+                .chain(places.longer_names(model, id, &name))
+                .chain(marks.map(|mark| format!("{name}{mark}")))
+                .map(|name| Name { module: module.clone(), name });
             self.types.extend(candidates.find(|name| taken.insert(name.clone())).map(|name| (id, name)));
         }
         for &id in named.iter().filter(|&&id| matches!(model[id].body, Body::Struct(_))) {
@@ -290,8 +308,11 @@ fn as_rust_types(model: &Model, mut ids: Vec<DefId>, money: &HashSet<DefId>) -> 
     ids
 }
 
-/// Those of `candidates` that hold just an amount and a currency.
-fn money(model: &Model, candidates: &[DefId], all: &[DefId]) -> HashSet<DefId> {
+/// The structs that hold just an amount and a currency, but for payloads and headers.
+fn money(model: &Model, all: &[DefId]) -> HashSet<DefId> {
+    let contracts = model.contracts.iter().chain(&model.referenced);
+    let roots: HashSet<_> =
+        contracts.flat_map(|own| own.headers.into_iter().chain([own.payload])).map(|part| part.root).collect();
     let tuples = all.iter().map(|&id| &model[id].body).filter(|body| matches!(body, Body::Tuple(_)));
     let in_tuple: HashSet<_> = tuples.flat_map(Body::types).filter_map(|ty| ty.innermost().named()).collect();
     let is_money = |id: &DefId| {
@@ -306,5 +327,5 @@ fn money(model: &Model, candidates: &[DefId], all: &[DefId]) -> HashSet<DefId> {
                 .money_fields(object)
                 .is_some_and(|[amount, _]| amount.name == "amountMinor" || !in_tuple.contains(id))
     };
-    candidates.iter().copied().filter(is_money).collect()
+    all.iter().copied().filter(|id| !roots.contains(id) && is_money(id)).collect()
 }

@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 
-use super::ident::Case;
+use super::ident::{Case, style};
 use super::prefixes::Prefixes;
 use super::{ModulePath, Name, labels};
+use crate::files::FileId;
 use crate::model::{Body, BranchId, DefId, Home, Model, Word};
 
 pub struct Places<'m> {
     /// The module of each contract, by its id.
     modules: HashMap<&'m str, ModulePath>,
     shared: ModulePath,
-    /// A branch of a union is called what its variant is.
-    labels: HashMap<BranchId, String>,
+    /// A branch of a union is called what its variant is. A union in another file may call it otherwise.
+    labels: HashMap<(BranchId, FileId), String>,
     /// The same for the type of a variant. Unions side by side give one branch several variants.
     variants: HashMap<DefId, (BranchId, String)>,
     prefixes: &'m Prefixes,
@@ -29,16 +30,27 @@ impl<'m> Places<'m> {
         let (mut labels, mut variants) = (HashMap::new(), HashMap::new());
         for &id in definitions {
             let Body::Union(union) = &model[id].body else { continue };
+            let file = model[id].origin.file();
             for (variant, label) in union.variants.iter().zip(labels::of_variants(model, union, prefixes)) {
                 if let Some(branch) = &variant.branch {
-                    if let Some(id) = variant.ty.named().filter(|_| branch.is_sole) {
+                    if let Some(id) = variant.ty.named().filter(|&id| branch.is_sole && model[id].origin.file() == file)
+                    {
                         variants.entry(id).or_insert((branch.id, label.clone()));
                     }
-                    labels.entry(branch.id).or_insert(label);
+                    labels.entry((branch.id, file)).or_insert(label);
                 }
             }
         }
         Self { modules, shared, labels, variants, prefixes }
+    }
+
+    /// For a type whose `name` is taken: with its variant, with its last key in front, and with that key's spelling.
+    pub fn longer_names(&self, model: &Model, id: DefId, name: &str) -> Vec<String> {
+        let variant = self.variants.get(&id).map(|(_, label)| Case::Type.of_all([name, label]));
+        let Some(Word::Text(last)) = model[id].origin.words.last() else { return Vec::from_iter(variant) };
+        let holder = name.strip_suffix(&Case::Variant.of(last)).filter(|holder| !holder.is_empty());
+        let turned = holder.map(|holder| Case::Type.of_all([last, "of", holder]));
+        variant.into_iter().chain(turned).chain([Case::Type.of_all([name, style(last)])]).collect()
     }
 
     /// The name, and whether it is a definition's own key.
@@ -49,7 +61,7 @@ impl<'m> Places<'m> {
             Word::Branch(branch) => own
                 .filter(|(own, _)| own == branch)
                 .map(|(_, label)| label)
-                .or(self.labels.get(branch))
+                .or([origin.file(), origin.span.file].iter().find_map(|&file| self.labels.get(&(*branch, file))))
                 .map(String::as_str),
         });
         let (mut words, mut is_definition) = (Vec::from_iter(words), origin.is_definition);

@@ -8,9 +8,9 @@ use crate::model::{Body, DefId, Model, Sourced};
 
 impl Names {
     /// `domain` is the module that the layout of a single contract leaves out.
-    pub(super) fn rename(&mut self, model: &Model, domain: Option<String>) -> Result<(), Vec<Diagnostic>> {
+    pub(super) fn rename(&mut self, model: &Model, domain: Option<String>) -> Vec<Diagnostic> {
         if model.options.names.is_empty() {
-            return Ok(());
+            return Vec::new();
         }
         let before = self.types.clone();
         let has_path = |id: DefId, Name { module, name }: &Name, path: &[&str], names: &Self| {
@@ -61,7 +61,7 @@ impl Names {
         for (stated, _) in model.options.names.iter().filter(|(stated, _)| !used.contains(&stated.value)) {
             self.unused.insert(stated.value.clone(), names_nothing(stated));
         }
-        if clashes.is_empty() { Ok(()) } else { Err(clashes) }
+        clashes
     }
 
     fn rename_type(&mut self, id: DefId, name: String) {

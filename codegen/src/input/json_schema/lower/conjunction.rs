@@ -87,6 +87,20 @@ impl Conjunction {
         Anchor { node: node.clone(), parts: at.iter().map(|&at| self.parts[at].schema.node.clone()).collect() }
     }
 
+    /// The union that this refers to, if it adds nothing to that but `null`.
+    pub fn referred_union_or_null(&self) -> Option<Schema> {
+        let says_more = |part: &Part| {
+            let is_own = |key: &str| {
+                keywords::constrains(key) && !matches!(key, "nullable" | "$ref" | "allOf") && !UNIONS.contains(&key)
+            };
+            part.unions.contains(&UnionState::Pending) || part.schema.node.members().iter().any(|own| is_own(&own.key))
+        };
+        let first = self.parts.iter().find(|part| says_more(part)).filter(|_| self.has_choices())?;
+        let (node, admits_null) =
+            (self.anchor(says_more).node, self.parts.iter().all(|part| part.admits_null || !says_more(part)));
+        (admits_null && node != self.place).then(|| first.schema.to(&node))
+    }
+
     pub fn notes(&self) -> Notes {
         notes::of_all(&self.place, &self.met)
     }
@@ -162,6 +176,7 @@ impl Lowering<'_> {
         self.expanding.push(node.clone());
         for keyword in REFERENCES.into_iter().filter(|keyword| local_reference(node, keyword).is_some()) {
             if let Some(target) = self.resolver.follow(&schema, keyword) {
+                self.borrowed.extend((target.node.span.file != node.span.file).then(|| target.clone()));
                 self.take_in(all, &target, admits_null);
             }
         }

@@ -74,7 +74,7 @@ impl Lowering<'_> {
         id
     }
 
-    fn fill_structs(&mut self) {
+    pub(super) fn fill_structs(&mut self) {
         while let Some((id, all)) = self.unfilled.pop_front() {
             self.model[id].body = Body::Struct(self.fields_of(&all));
         }

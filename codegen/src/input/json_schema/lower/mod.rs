@@ -12,6 +12,7 @@ mod custom;
 mod discriminator;
 mod notes;
 mod object;
+mod offered;
 mod origins;
 mod residual;
 mod rules;
@@ -19,12 +20,13 @@ mod scalar;
 mod union;
 mod values;
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use self::conjunction::{Conjunction, Part};
 use self::origins::{Anchor, Origins};
+use self::union::or_null;
 use super::normalize::Normalizer;
 use crate::diagnostic::Diagnostic;
 use crate::input::entry::{ChannelEntry, Entry};
@@ -47,13 +49,13 @@ struct Lowering<'a> {
     origins: Origins<'a>,
     /// Of each definition.
     anchors: Vec<Anchor>,
-    /// The contracts that some definition is written inside of, by id.
-    owners: BTreeMap<&'a str, &'a Entry>,
+    /// The schemas that another file refers to.
+    borrowed: Vec<Schema>,
     /// The definitions that a payload or headers have taken as their own.
     roots: HashSet<DefId>,
     /// The types that other types may be inside of, by the schemas that made them and whether they are closed.
-    composites: HashMap<(Vec<Part>, bool), Progress>,
-    structs: HashMap<Vec<Part>, DefId>,
+    composites: HashMap<(Vec<Part>, bool, Site<'a>), Progress>,
+    structs: HashMap<(Vec<Part>, Site<'a>), DefId>,
     by_anchor: HashMap<Node, Vec<DefId>>,
     /// Structs get their fields later, which ends recursion and keeps the stack shallow.
     unfilled: VecDeque<(DefId, Conjunction)>,
@@ -70,6 +72,13 @@ struct Lowering<'a> {
     is_exhausted: bool,
 }
 
+/// How far a type that merges several schemas is shared: within a contract, and elsewhere by one place.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Site<'a> {
+    Contract(&'a str),
+    Shared(Node),
+}
+
 enum Progress {
     /// With the definition that stands for it, once it has turned out to hold itself.
     Started(Option<DefId>),
@@ -79,7 +88,7 @@ enum Progress {
 /// What to make a model of.
 pub struct Selection<'a> {
     pub entries: &'a [Entry],
-    /// These are lowered only if they hold a type that `entries` use.
+    /// These are lowered only if they share a file with a type that `entries` use.
     pub others: &'a [Entry],
     pub channels: &'a [ChannelEntry],
     /// The folders that shared files are named from.
@@ -95,7 +104,7 @@ pub fn lower(resolver: &mut Resolver, selection: &Selection, settings: &Settings
         normalizer: Normalizer::default(),
         origins: Origins::new(selection.entries.iter().chain(selection.others), selection.bases),
         anchors: Vec::new(),
-        owners: BTreeMap::new(),
+        borrowed: Vec::new(),
         roots: HashSet::new(),
         composites: HashMap::new(),
         structs: HashMap::new(),
@@ -112,22 +121,20 @@ pub fn lower(resolver: &mut Resolver, selection: &Selection, settings: &Settings
     };
     let contracts: Vec<_> = selection.entries.iter().map(|entry| lowering.contract(entry)).collect();
     let channels = selection.channels.iter().map(|channel| lowering.channel(channel)).collect();
-    let mut lowered: HashSet<_> = selection.entries.iter().map(|entry| entry.routing.id.as_str()).collect();
-    let mut referenced = Vec::new();
-    #[cfg(feature = "avro")]
-    lowering.owners.extend(crate::input::avro::owners(selection.entries, selection.others));
-    // What the selection uses of these has been lowered. A mistake in the rest of them does not stop it.
+    // What the selection uses of its files has been lowered. A mistake in the rest of them does not stop it.
     let report = std::mem::take(&mut lowering.resolver.report);
-    while let Some((id, entry)) = lowering.owners.pop_first() {
-        referenced.extend(lowered.insert(id).then(|| lowering.contract(entry)));
-    }
+    let referenced = lowering.complete_files(selection);
     lowering.resolver.report = report;
     let parts = contracts.iter().flat_map(|contract| contract.headers.iter().chain([&contract.payload]));
     let schemas = lowering.normalizer.finish(parts.filter_map(|part| part.schema));
     Model { contracts, referenced, channels, schemas, ..lowering.model }
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    fn site(&self, anchor: &Anchor) -> Site<'a> {
+        self.origins.contract_of(&anchor.node).map_or_else(|| Site::Shared(anchor.node.clone()), Site::Contract)
+    }
+
     fn lower(&mut self, declared: &[Schema]) -> Type {
         if declared.is_empty() { Type::of(Kind::Any) } else { self.lower_with_notes(declared, None).0 }
     }
@@ -159,7 +166,14 @@ impl Lowering<'_> {
         if !all.has_any(&HOLDERS) {
             return self.unite(all);
         }
-        let key = (all.parts.clone(), all.is_closed());
+        if let Some(union) = all.referred_union_or_null() {
+            let mut alone = Conjunction::at(union.node.clone());
+            self.take_in(&mut alone, &union, false);
+            if alone.is_closed() == all.is_closed() {
+                return or_null(self.lower_conjunction(&alone));
+            }
+        }
+        let key = (all.parts.clone(), all.is_closed(), self.site(&all.anchor(|_| true)));
         match self.composites.get(&key) {
             Some(Progress::Done(ty)) => return ty.clone(),
             Some(Progress::Started(Some(id))) => return Type::of(Kind::Named(*id)),
@@ -207,8 +221,7 @@ impl Lowering<'_> {
         // A deprecated field does not make its type so, nor does a deprecated part.
         notes.deprecated = node.flag("deprecated")
             && node.parent().and_then(|parent| parent.key()).is_none_or(|key| key != "properties");
-        let (origin, owner) = self.origins.of(&anchor, &self.resolver.sources.files);
-        self.owners.extend(owner.map(|entry| (entry.routing.id.as_str(), entry)));
+        let origin = self.origins.of(&anchor, &self.resolver.sources.files);
         self.anchors.push(anchor);
         self.model.define(Definition { body, origin, notes })
     }

@@ -59,9 +59,10 @@ impl Lowering<'_> {
             ..part.clone()
         };
         let key: Vec<_> = all.parts.iter().filter(|part| shapes_object(part)).map(plain).collect();
+        let anchor = all.anchor(shapes_object);
+        let key = (key, self.site(&anchor));
         let id = self.structs.get(&key).copied().unwrap_or_else(|| {
-            let anchor = all.anchor(shapes_object);
-            let own = Conjunction { parts: key.clone(), ..Conjunction::at(anchor.node.clone()) };
+            let own = Conjunction { parts: key.0.clone(), ..Conjunction::at(anchor.node.clone()) };
             let id = self.define(Body::Struct(Struct::default()), anchor);
             self.model[id].notes.sensitive |= self.has_sensitive_keys(all);
             self.structs.insert(key, id);

@@ -45,8 +45,12 @@ impl<'a> Origins<'a> {
         *self.branches.entry(node.clone()).or_insert(next)
     }
 
-    /// The origin of a type, and the contract that it is written inside of.
-    pub fn of(&mut self, Anchor { node, parts }: &Anchor, files: &Files) -> (Origin, Option<&'a Entry>) {
+    /// The id of the contract that a schema is written inside of.
+    pub fn contract_of(&self, node: &Node) -> Option<&'a str> {
+        node.ancestors().find_map(|node| Some(&*self.homes.get(&node)?.0.routing.id))
+    }
+
+    pub fn of(&mut self, Anchor { node, parts }: &Anchor, files: &Files) -> Origin {
         let lineage: Vec<_> = node.ancestors().collect();
         let top = lineage.iter().position(|node| self.homes.contains_key(node)).unwrap_or(lineage.len() - 1);
         let (owner, first_words) = self.homes.get(&lineage[top]).copied().unzip();
@@ -67,7 +71,7 @@ impl<'a> Origins<'a> {
         // On a branch it names the variant, and in lower case it names the field.
         let is_branch = node.parent().is_some_and(|parent| parent.is_array());
         let rust_name = node.str_of("x-rust-name").filter(|name| !is_branch && name.starts_with(char::is_uppercase));
-        let origin = Origin {
+        Origin {
             span: node.span,
             home,
             words,
@@ -76,8 +80,8 @@ impl<'a> Origins<'a> {
             rust_name: rust_name.map(str::to_owned),
             address: std::iter::once(node).chain(parts).map(place).collect(),
             is_specialized: false,
-        };
-        (origin, owner)
+            owner: None,
+        }
     }
 
     /// Adds the words along a path, and tells whether they are just a definition's key.

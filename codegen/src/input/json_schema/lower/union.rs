@@ -7,9 +7,9 @@ use super::origins::{referred_name, simple_name};
 use super::values::{Allowed, Listed};
 use super::{Lowering, notes};
 use crate::input::references::Schema;
-use crate::input::source::Node;
+use crate::input::source::{Member, Node, Step};
 use crate::model::schema::keywords::{self, discriminator};
-use crate::model::{Body, Branch, JsonType, Kind, Notes, Rule, Type, Union, Variant};
+use crate::model::{Body, Branch, JsonType, Kind, Notes, Rule, Type, Union, Variant, remove_prose};
 
 /// The variants found so far.
 #[derive(Default)]
@@ -137,7 +137,17 @@ impl Lowering<'_> {
         if nullable { or_null(ty) } else { ty }
     }
 
-    fn union_of(&mut self, variants: Vec<Candidate>, all: &Conjunction) -> Type {
+    fn union_of(&mut self, mut variants: Vec<Candidate>, all: &Conjunction) -> Type {
+        // No message is ever read as a variant that repeats an earlier one.
+        let mut written = HashSet::new();
+        variants.retain(|Candidate { ty, branches, .. }| {
+            let text = |branch: &Node| {
+                let mut schema = branch.to_value();
+                remove_prose(&mut schema);
+                (branch.parent(), branch.str_of("title").map(str::to_owned), schema)
+            };
+            written.insert((Vec::from_iter(branches.iter().map(text)), self.model.json_type(ty))) || branches.is_empty()
+        });
         let says_more =
             |node: &Node| node.members().iter().any(|member| member.key != "type" && keywords::constrains(&member.key));
         let anchor = all.anchor(|part| !all.has_choices() || says_more(&part.schema.node));
@@ -190,6 +200,7 @@ impl Lowering<'_> {
         Some(Branch {
             definition: own().find_map(definition),
             title: own().find_map(|node| node.str_of("title")).map(str::to_owned),
+            condition: condition(node),
             id: self.origins.branch(node),
             span: node.span,
             is_sole,
@@ -243,9 +254,7 @@ impl Lowering<'_> {
         }
         let mut common = all.clone();
         common.parts.iter_mut().for_each(|part| part.unions = [UnionState::Settled; 2]);
-        let ty = self.object(&common);
-        self.model[ty.named()?].origin.role = "common";
-        Some(ty)
+        Some(self.object(&common)).filter(|ty| ty.named().is_some())
     }
 }
 
@@ -275,8 +284,22 @@ impl Gathered {
     }
 }
 
-fn or_null(ty: Type) -> Type {
+/// The constant that the nearest `if` asks for, with "not" under `else`.
+fn condition(node: &Node) -> Option<String> {
+    let under = |node: Node| {
+        let Step { parent, key, .. } = node.step()?;
+        let sign = [("then", ""), ("else", "not ")].into_iter().find(|(own, _)| key.as_deref() == Some(own))?.1;
+        let Member { key, value, .. } = parent.get("if")?.members_of("properties").first()?;
+        let word = value.get("const").or(value.items_of("enum").first()).and_then(Node::as_str);
+        Some(format!("{sign}{}", word.unwrap_or(key)))
+    };
+    node.ancestors().find_map(under)
+}
+
+pub fn or_null(ty: Type) -> Type {
     match ty.kind {
+        Kind::Null => ty,
+        Kind::Any if ty.rules.is_empty() => ty,
         Kind::Any => Type { rules: vec![Rule::AnyOf(vec![ty.rules, vec![Rule::Types(vec![JsonType::Null])]])], ..ty },
         _ => Type { nullable: true, ..ty },
     }
