@@ -13,16 +13,29 @@ pub struct SourceArguments {
     /// Folders, schema files or AsyncAPI documents [default: the nearest contracts/ folder]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The same as PATH, as `validate` takes it (repeatable)
+    #[command(flatten)]
+    options: SourceOptions,
+}
+
+impl SourceArguments {
+    pub fn settings(&self) -> Settings {
+        self.options.flags.settings(&[&self.paths[..], &self.options.source].concat())
+    }
+}
+
+/// For a command whose bare paths are something else.
+#[derive(clap::Args)]
+pub struct SourceOptions {
+    /// A folder, schema file or AsyncAPI document (repeatable) [default: the nearest contracts/ folder]
     #[arg(long, value_name = "PATH")]
     source: Vec<PathBuf>,
     #[command(flatten)]
     flags: SourceFlags,
 }
 
-impl SourceArguments {
+impl SourceOptions {
     pub fn settings(&self) -> Settings {
-        self.flags.settings(&[&self.paths[..], &self.source].concat())
+        self.flags.settings(&self.source)
     }
 }
 

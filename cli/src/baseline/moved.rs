@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use event_contracts_codegen::diagnostic::Report;
+use event_contracts_codegen::input::Entry;
 use event_contracts_codegen::input::catalog::Catalog;
 use event_contracts_codegen::input::naming::Naming;
 use event_contracts_codegen::input::overrides::Overrides;
@@ -29,6 +29,8 @@ struct Lost<'a> {
     name: String,
     file: &'a Path,
     base: &'a Path,
+    /// The keys of its payload.
+    keys: BTreeSet<String>,
 }
 
 /// `old` is what has been found in `copy` so far.
@@ -42,13 +44,13 @@ pub fn find(original: &Path, copy: &Path, old: Option<&Project>, new: &Project) 
     let is_there = |path: PathBuf| path.canonicalize().is_ok_and(|target| target == path);
     let is_gone = |file: &Path| file.strip_prefix(copy).is_ok_and(|inner| !is_there(original.join(inner)));
     let is_read = |file: &Path| old.is_some_and(|old| old.settings.sources.iter().any(|own| file.starts_with(own)));
-    let mut gone = files_under_but(copy, &|_| false, &mut Report::default());
+    let mut gone = files_under_but(copy, &|_| false).files;
     gone.retain(|file| is_gone(file) && is_there(file.clone()) && !is_read(file));
     let lost = lost(copy, &gone, is_known);
 
     let sources: Vec<_> = new.settings.sources.iter().flat_map(|source| source.canonicalize()).collect();
     let is_new_folder = |source: &PathBuf| {
-        let files = |inner| files_under_but(&copy.join(inner), &|_| false, &mut Report::default());
+        let files = |inner| files_under_but(&copy.join(inner), &|_| false).files;
         source.is_dir() && source.strip_prefix(original).is_ok_and(|inner| files(inner).is_empty())
     };
     let has_new_folder = sources.iter().any(is_new_folder);
@@ -76,6 +78,18 @@ pub fn find(original: &Path, copy: &Path, old: Option<&Project>, new: &Project) 
             nearest.into_values().max_by_key(|lost| (lost.name == name, matches.get(lost.base), likeness(lost))),
         );
     }
+    // With every name changed too, only their fields show where they came from.
+    if found.is_empty() && has_new_folder {
+        let is_added = |entry: &&Entry| !is_known(&entry.routing.id);
+        let added: Vec<_> = new.catalog.entries.iter().filter(is_added).map(keys).collect();
+        let is_alike = |lost: &&Lost| {
+            added.iter().any(|own| 2 * own.intersection(&lost.keys).count() > own.len().max(lost.keys.len()))
+        };
+        let alike: Vec<_> = lost.iter().filter(is_alike).collect();
+        let files = BTreeSet::from_iter(alike.iter().map(|lost| lost.file));
+        let holds_all = |lost: &&Lost| files.iter().all(|file| file.starts_with(lost.base));
+        found.extend(alike.iter().copied().filter(holds_all).max_by_key(|lost| lost.base.iter().count()));
+    }
 
     let mut bases = Vec::from_iter(BTreeSet::from_iter(found.iter().map(|lost| lost.base)));
     bases.reverse();
@@ -102,16 +116,37 @@ fn lost<'a>(copy: &Path, gone: &'a [PathBuf], is_known: impl Fn(&str) -> bool) -
         let catalog = Catalog::load(&mut resolver, &settings, &Overrides::default(), base);
         for entry in catalog.entries.iter().chain(&catalog.superseded).filter(|entry| !is_known(&entry.routing.id)) {
             let file = files.get(resolver.sources.file(entry.declaration.span.file).path.as_path());
-            lost.extend(file.map(|file| Lost { name: entry.routing.name.value.clone(), file, base }));
+            lost.extend(file.map(|file| Lost {
+                name: entry.routing.name.value.clone(),
+                file,
+                base,
+                keys: keys(entry),
+            }));
         }
         // A file that cannot be read goes by its path, so that loading it fails.
         let broken = files.into_iter().filter(|file| match is_protobuf(file) {
             true => resolver.sources.compile(file).is_err(),
             false => resolver.load(file).is_err(),
         });
-        lost.extend(broken.map(|file| Lost { name: Naming::below(base.iter().count(), file).name(), file, base }));
+        lost.extend(broken.map(|file| Lost {
+            name: Naming::below(base.iter().count(), file).name(),
+            file,
+            base,
+            keys: BTreeSet::new(),
+        }));
     }
     lost
+}
+
+/// The keys under `properties`, at any depth.
+fn keys(entry: &Entry) -> BTreeSet<String> {
+    let (mut pending, mut keys) = (Vec::from_iter(entry.payload.iter().map(|payload| &payload.node)), BTreeSet::new());
+    while let Some(node) = pending.pop() {
+        keys.extend(node.members_of("properties").iter().map(|field| field.key.clone()));
+        keys.extend(node.str_of("$ref").map(str::to_owned));
+        pending.extend(node.children());
+    }
+    keys
 }
 
 fn last_word(name: &str) -> &str {

@@ -1,5 +1,6 @@
 use event_contracts_codegen::files::{Span, shown};
 use event_contracts_codegen::model::routing::text_of;
+use event_contracts_codegen::rust::names::Names;
 use serde_json::{Value, json};
 
 use crate::output::{self, Failure, Format, Verdict};
@@ -25,7 +26,12 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let project = sources::load_the_rest(arguments.sources.settings())?;
-    let names = project.names()?;
+    let names = project.names();
+    let is_sound = project.left_out.is_none() && names.is_ok();
+    let names = names.unwrap_or_else(|failure| {
+        output::report(&failure.error);
+        Names::with_mistakes(&project.model).0
+    });
     let file = |span: Span| &project.files().file(span.file).shown;
     let (rows, columns): (Vec<_>, &[_]) = if arguments.passed_over {
         let others =
@@ -60,5 +66,5 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         Format::Json => format!("{:#}\n", Value::Array(rows)),
         Format::Text => output::table(&rows, columns),
     })?;
-    Ok(if project.left_out.is_none() { Verdict::Fine } else { Verdict::Findings })
+    Ok(if is_sound { Verdict::Fine } else { Verdict::Findings })
 }

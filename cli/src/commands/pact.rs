@@ -9,7 +9,7 @@ use crate::output::{self, Destination, Failure, Verdict, failure};
 use crate::pact::{self, Pacts, Parties, ReadField, Records, Verifier};
 use crate::protobuf::PACT;
 use crate::rules::PactRule;
-use crate::sources::{self, SourceArguments, SourceFlags};
+use crate::sources::{self, SourceArguments, SourceOptions};
 use crate::waivers;
 use crate::wire::Convention;
 
@@ -73,11 +73,8 @@ struct Verify {
     wire: Option<Convention>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// A folder, schema file or AsyncAPI document (repeatable) [default: the nearest contracts/ folder]
-    #[arg(long, value_name = "PATH")]
-    source: Vec<PathBuf>,
     #[command(flatten)]
-    sources: SourceFlags,
+    sources: SourceOptions,
 }
 
 /// Has Pact's own verifier hold a provider's records to message pacts
@@ -136,8 +133,8 @@ fn export(Export { consumer, provider, fields, wire, destination, sources }: Exp
     destination.deliver(&visible_json(&format!("{pact:#}\n")))
 }
 
-fn verify(Verify { files, named, wire, format, source, sources }: Verify) -> Result<Verdict, Failure> {
-    let mut project = sources::load(sources.settings(&source))?;
+fn verify(Verify { files, named, wire, format, sources }: Verify) -> Result<Verdict, Failure> {
+    let mut project = sources::load(sources.settings())?;
     named.iter().filter_map(|id| project.model.contract(id)).try_for_each(|contract| PACT.refuse(contract))?;
     PACT.leave_out(&mut project.model)?;
     if let Some(id) = named.as_deref().filter(|id| project.model.contract(id).is_none()) {

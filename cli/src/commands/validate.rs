@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::output::{self, Failure, Verdict, failure};
 use crate::protobuf::VALIDATE;
 use crate::registry;
-use crate::sources::{self, SourceFlags};
+use crate::sources::{self, SourceOptions};
 use crate::validate::judge::{Form, Judge, Outcome};
 use crate::validate::messages;
 use crate::validate::report::{Format, Report};
@@ -54,15 +54,12 @@ pub struct Arguments {
     quiet: bool,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// A folder, schema file or AsyncAPI document (repeatable) [default: the nearest contracts/ folder]
-    #[arg(long, value_name = "PATH")]
-    source: Vec<PathBuf>,
     #[command(flatten)]
-    sources: SourceFlags,
+    sources: SourceOptions,
 }
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
-    let project = sources::load_the_rest(arguments.sources.settings(&arguments.source))?;
+    let project = sources::load_the_rest(arguments.sources.settings())?;
     let mut form = form(&arguments, &project)?;
     let open_registry = |url| Registry::new(registry::config(&project, Some(url))?).map_err(registry::failed);
     let registry = arguments.registry.as_deref().map(open_registry).transpose()?;

@@ -4,9 +4,10 @@
 
 use std::collections::HashSet;
 
-use event_contracts_codegen::model::{Body, DefId, Presence, Type};
+use event_contracts_codegen::model::{Body, DefId, JsonType, Model, Presence, Type};
 use serde_json::Value;
 
+use super::sieve::{FEW, Sieve};
 use super::unions::is_always_written;
 use super::walk::{Position, Walk};
 use crate::findings::Side::{self, New};
@@ -36,10 +37,21 @@ impl<'m> Walk<'_, 'm> {
         for (place, pairs) in pairings {
             let is_paired: HashSet<_> =
                 pairs.iter().map(|pair| pair.each_ref().map(|case| case.within.map(|own| own.at))).collect();
+            let sieves = Side::BOTH.map(|side| {
+                Some((pairs.first()?[side].within?.id, sieve(samplers[side].model, &pairs.first()?[side])?))
+            });
             let confusion = Side::BOTH.into_iter().find_map(|writer| {
                 let mut open = pairs.iter().filter(|pair| !pair.iter().all(is_told_by_tag));
                 let value = open.find_map(|pair| {
                     let is_confused = |value: &Value| {
+                        let is_plain = |side: Side| {
+                            sieves[side].as_ref().zip(pair[side].within).is_some_and(|((id, sieve), own)| {
+                                *id == own.id && sieve.candidates(value).iter().all(|at| *at == own.at)
+                            })
+                        };
+                        if Side::BOTH.into_iter().all(is_plain) {
+                            return false;
+                        }
                         let read = Side::BOTH.map(|side| match pair[side].within {
                             Some(within) => samplers[side].reader.variant_of(within.id, value).map(Some),
                             None => Some(None),
@@ -79,6 +91,15 @@ impl<'m> Walk<'_, 'm> {
         let predicate = format!("{when} {}, which {} readers take for another variant", code(value), reader.name());
         self.report(ChangeRule::VariantsAlike, place, predicate).breaks([reader]);
     }
+}
+
+/// For the union of an object variant, if that has many.
+fn sieve<'m>(model: &'m Model, case: &Case<'m>) -> Option<Sieve<'m, usize>> {
+    let variants = &case.within?.union.variants;
+    let types = variants.iter().map(|variant| &variant.ty).enumerate();
+    let objects = types.filter(|(_, ty)| model.json_type(ty).is_none_or(|own| own == JsonType::Object));
+    let fields = objects.map(|(at, ty)| (at, model.as_struct(ty).map_or(&[][..], |object| &object.fields)));
+    (case.json_type == JsonType::Object && variants.len() > FEW).then(|| Sieve::new(fields))
 }
 
 /// What a reader goes by in one definition, apart from the definitions that it holds.

@@ -21,7 +21,7 @@ fn annotations_of(schema: &Spanned) -> Vec<Annotation> {
     own.map(|Member { key, value, .. }| Annotation::new(key, value.to_value())).collect()
 }
 
-/// A default is among the annotations only under a condition, where no reader fills it in.
+/// A default is among the annotations only where no reader fills it in: under a condition, or in an item.
 fn is_meaning(annotation: &Annotation) -> bool {
     gives_meaning(&annotation.keyword) || annotation.keyword == "default"
 }
@@ -84,6 +84,14 @@ impl<'m> Walk<'_, 'm> {
                 change.breaks(Side::BOTH.into_iter().filter(|_| rule == ChangeRule::MeaningChanged));
             }
         }
+    }
+
+    /// Compares those of the types at `place`.
+    pub fn own_annotations(&mut self, place: Position<'m>) {
+        let [(old_default, old), (new_default, new)]: [(Vec<_>, Vec<_>); 2] =
+            place.types.map(|ty| ty.annotations.iter().cloned().partition(|own| own.keyword == "default"));
+        self.annotations(place, [&old, &new]);
+        self.defaults(place, [&old_default, &new_default].map(|own| Some(&own.first()?.value)));
     }
 
     /// Compares the annotations that variants state for themselves.

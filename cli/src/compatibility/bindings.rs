@@ -18,6 +18,17 @@ const OPERATIONAL: &str = "replicas topicConfiguration groupId clientId durable 
     compaction";
 const DESCRIPTIVE: [&str; 5] = ["description", "title", "examples", "example", "bindingVersion"];
 
+/// What a binding is where a document leaves it out.
+const DEFAULTS: [(&str, &str); 7] = [
+    ("bindings.amqp.is", "routingKey"),
+    ("bindings.amqp.exchange.vhost", "/"),
+    ("bindings.amqp.queue.vhost", "/"),
+    ("bindings.anypointmq.destinationType", "queue"),
+    ("bindings.ibmmq.destinationType", "topic"),
+    ("bindings.ibmmq.type", "string"),
+    ("bindings.jms.destinationType", "queue"),
+];
+
 fn is_operational(path: &str) -> bool {
     let keys: Vec<_> = path.split('.').collect();
     // The keys inside a schema, such as that of a Kafka key, may be the names of its owner's fields.
@@ -43,7 +54,8 @@ fn protocols(bindings: &[Binding]) -> BTreeSet<&str> {
 }
 
 impl Comparer<'_, '_> {
-    /// What only one side states is listed and passes, since documents leave out bindings that are in use.
+    /// What only one side states is compared with its default. Without one it is listed and passes, since documents
+    /// leave out bindings that are in use.
     pub fn binding_changes(&self, contract: &Contract, bindings: [&[Binding]; 2]) -> Vec<Finding> {
         let mut by_path = BTreeMap::<_, ([BTreeSet<_>; 2], _)>::new();
         for side in Side::BOTH {
@@ -57,6 +69,11 @@ impl Comparer<'_, '_> {
                 values[side as usize].insert(value);
                 *place = (side == New).then_some(*span);
             }
+        }
+        for (path, default) in DEFAULTS {
+            let unstated =
+                by_path.get_mut(path).into_iter().flat_map(|(values, _)| values).filter(|own| own.is_empty());
+            unstated.for_each(|own| _ = own.insert(default.to_owned()));
         }
         let changed = by_path.into_iter().filter(|(_, (values, _))| values[Old] != values[New]);
         let finding = |(path, (values, span)): (String, ([BTreeSet<String>; 2], _))| {

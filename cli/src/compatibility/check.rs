@@ -72,9 +72,10 @@ fn side_by_side(old: &mut Project, new: &mut Project, findings: &mut Vec<Finding
         let edited = versions[..versions.len() - 1]
             .iter()
             .filter_map(|now| Some((&edits, [*before.get(&version(now))?, now], 0)));
-        // Neighbours first, so that a break is laid at the step that made it.
-        let gaps =
-            (1..versions.len()).flat_map(|gap| versions.windows(gap + 1).map(move |run| ([&run[0], &run[gap]], gap)));
+        // Neighbours first, so that a break is laid at the step that made it. Then each is held to the newest, as
+        // it was to every other in its turn.
+        let (neighbours, last) = (versions.windows(2).map(|run| ([&run[0], &run[1]], 1)), versions.len() - 1);
+        let gaps = neighbours.chain((2..=last).map(|gap| ([&versions[last - gap], &versions[last]], gap)));
         for (comparer, pair, gap) in edited.chain(gaps.map(|(pair, gap)| (&steps, pair, gap))) {
             let mut changes = comparer.payload_changes(pair);
             let now = &pair[New].routing;

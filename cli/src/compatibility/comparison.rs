@@ -1,8 +1,10 @@
 //! Pairing the contracts of two models.
 
 use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
 
-use event_contracts_codegen::model::{Contract, Model, Version};
+use event_contracts_codegen::input::naming::Naming;
+use event_contracts_codegen::model::{Contract, Model, Source, Sourced, Version};
 use event_contracts_codegen::project::Project;
 
 use super::comparer::Comparer;
@@ -68,7 +70,8 @@ pub fn compare(old: &Project, new: &Project) -> Result<Comparison, Failure> {
             [Some(gone), None] => {
                 let removed =
                     whole(ChangeRule::ContractRemoved, "the contract was removed, and was not deprecated", Old, gone);
-                vec![Finding { breaks: Side::BOTH.to_vec(), ..removed }]
+                let help = why_it_is_gone(&gone.routing.name.value, new).unwrap_or(removed.help);
+                vec![Finding { breaks: Side::BOTH.to_vec(), help, ..removed }]
             }
             [None, new] => {
                 Vec::from_iter(new.map(|new| whole(ChangeRule::ContractAdded, "the contract is new", New, new)))
@@ -89,6 +92,25 @@ pub fn compare(old: &Project, new: &Project) -> Result<Comparison, Failure> {
         ..comparer.finding(ChangeRule::RustNameMoved, &contract, message, New, span)
     };
     Ok(Comparison { moved_names: moves.map(finding).collect(), contracts })
+}
+
+/// What to do about a contract that is gone although its schema is still there.
+fn why_it_is_gone(name: &str, new: &Project) -> Option<&'static str> {
+    let is_its_file = |(path, _): &(PathBuf, _)| Naming::among(&new.catalog.bases, path).name() == name;
+    let is_its_copy = |own: &Contract| {
+        let Sourced { value, source, .. } = &own.routing.name;
+        matches!(source, Source::Guessed(_)) && value.strip_suffix(name).is_some_and(|document| document.ends_with('.'))
+    };
+    if new.catalog.passed_over.iter().any(is_its_file) {
+        return Some(
+            "Its file is there, but is no longer taken for an event: `contracts list --passed-over` says why. \
+             If another file now refers to it, give it `x-event: {}`, or a table under `[contracts]` in contracts.toml.",
+        );
+    }
+    new.model.contracts.iter().any(is_its_copy).then_some(
+        "Two documents now have different messages of this name, so each has its document's name put in front. \
+         If they are copies, make the edit in both. If not, give the new one a name of its own.",
+    )
 }
 
 impl Compared {

@@ -10,6 +10,7 @@ use event_contracts_codegen::project::Project;
 use serde_json::Value;
 
 use super::channels::template;
+use super::sieve::{FEW, Sieve};
 use crate::findings::Side::{self, New, Old};
 use crate::findings::{Finding, Level, Location, code};
 use crate::reader;
@@ -26,7 +27,7 @@ pub fn confusions(projects: [&Project; 2], edited: &HashSet<String>) -> Vec<Find
     let mut confused = BTreeMap::new();
     for (topic, group) in groups[New].iter().filter(|(_, group)| group.iter().any(|id| edited.contains(*id))) {
         let ids = [groups[Old].get(topic), Some(group)].map(|ids| Vec::from_iter(ids.into_iter().flatten().copied()));
-        for (reader, pair) in Topic::new(&mut consumers, ids).confusions() {
+        for (reader, pair) in Topic::new(&mut consumers, ids, edited).confusions() {
             if let Some(at) = pair.iter().position(|id| edited.contains(*id)) {
                 confused.entry(pair[at]).or_insert((pair[1 - at], reader));
             }
@@ -108,10 +109,13 @@ struct Topic<'c, 'p> {
     ids: [Vec<&'p str>; 2],
     /// The keys that a message has gained, or whose field has gained a value.
     changed_keys: HashSet<&'p str>,
+    /// In order, as `ids` are.
+    edited: Vec<&'p str>,
+    sieves: [Sieve<'p, &'p str>; 2],
 }
 
 impl<'c, 'p> Topic<'c, 'p> {
-    fn new(consumers: &'c mut [Consumer<'p>; 2], ids: [Vec<&'p str>; 2]) -> Self {
+    fn new(consumers: &'c mut [Consumer<'p>; 2], ids: [Vec<&'p str>; 2], edited: &HashSet<String>) -> Self {
         let mut changed_keys = HashSet::new();
         for id in &ids[New] {
             let [old, new] = consumers.each_ref().map(|consumer| consumer.fields(id));
@@ -120,7 +124,9 @@ impl<'c, 'p> Topic<'c, 'p> {
             };
             changed_keys.extend(new.iter().filter(has_changed).map(|(key, _)| *key));
         }
-        Self { consumers, ids, changed_keys }
+        let sieves = Side::BOTH.map(|side| consumers[side as usize].sieve(&ids[side]));
+        let edited = ids[New].iter().copied().filter(|id| edited.contains(*id)).collect();
+        Self { consumers, ids, changed_keys, edited, sieves }
     }
 
     /// Each side whose consumers misread a message that the other side's read rightly, with it and its look-alike.
@@ -134,12 +140,32 @@ impl<'c, 'p> Topic<'c, 'p> {
         sent.into_iter().filter_map(confusion).collect()
     }
 
-    fn look_alike(&mut self, writer: Side, id: &'p str, sample: &Record) -> Option<&'p str> {
-        let (reader, ids) = (writer.other(), &self.ids);
-        let read = self.consumers[reader as usize].reads(&ids[reader], sample);
+    /// The contracts that a sample of `id` may have come to be confused with. One of the two has been edited.
+    fn suspects(&self, reader: Side, id: &'p str, sample: &Value) -> Vec<&'p str> {
+        let is_edited = |id: &str| self.edited.binary_search(&id).is_ok();
+        let mut suspects = match (self.edited.len() <= FEW, is_edited(id)) {
+            (true, true) => return self.ids[reader].clone(),
+            (true, false) => self.edited.clone(),
+            (false, _) => self.sieves[reader].candidates(sample),
+        };
+        suspects.push(id);
+        suspects.retain(|other| {
+            (*other == id || is_edited(id) || is_edited(other)) && self.ids[reader].binary_search(other).is_ok()
+        });
+        Vec::from_iter(BTreeSet::from_iter(suspects))
+    }
+
+    fn look_alike(&mut self, writer: Side, id: &'p str, value: &Value) -> Option<&'p str> {
+        let (reader, ids, sample) = (writer.other(), &self.ids, &Record::new(value.to_string()));
         // It is fine for a new message to be unknown or refused, but not to pass as an old one.
-        let is_fine = read.map_or_else(|| !ids[reader].contains(&id), |read| read == id);
-        if is_fine || self.consumers[writer as usize].reads(&ids[writer], sample) != Some(id) {
+        let is_fine =
+            |read: Option<&str>| read.map_or_else(|| ids[reader].binary_search(&id).is_err(), |read| read == id);
+        let suspects = self.suspects(reader, id, value);
+        if is_fine(self.consumers[reader as usize].reads(&suspects, sample)) {
+            return None;
+        }
+        let read = self.consumers[reader as usize].reads(&ids[reader], sample);
+        if is_fine(read) || self.consumers[writer as usize].reads(&ids[writer], sample) != Some(id) {
             return None;
         }
         let consumer = &mut self.consumers[reader as usize];
@@ -162,6 +188,21 @@ impl<'p> Consumer<'p> {
         Self { sampler: Sampler::new(model), contracts, infos: HashMap::new() }
     }
 
+    fn sieve(&self, ids: &[&'p str]) -> Sieve<'p, &'p str> {
+        let (model, contracts) =
+            (self.sampler.model, ids.iter().filter_map(|id| Some((*id, *self.contracts.get(id)?))));
+        let fields =
+            |contract: &Contract| model[contract.payload.root].body.as_struct().map_or(&[][..], |own| &own.fields);
+        let mut sieve = Sieve::new(contracts.clone().map(|(id, contract)| (id, fields(contract))));
+        // A message that has a contract's constant is claimed by it, even if it is then refused.
+        for (id, Contract { routing, .. }) in contracts {
+            for constant in routing.type_field.iter().chain(&routing.tag_fields).map(|own| &own.value) {
+                sieve.add((constant.pointer.trim_start_matches('/'), Some(&constant.value)), id);
+            }
+        }
+        sieve
+    }
+
     /// Whether each field of a payload is required, and the values of its enum.
     fn fields(&self, id: &str) -> HashMap<&'p str, (bool, Vec<Value>)> {
         let model = self.sampler.model;
@@ -174,7 +215,7 @@ impl<'p> Consumer<'p> {
     }
 
     /// The fullest payload, the least, and the least with each of `keys` in turn.
-    fn samples(&self, id: &str, keys: &HashSet<&str>) -> Vec<Record> {
+    fn samples(&self, id: &str, keys: &HashSet<&str>) -> Vec<Value> {
         let Some(full) = self.contracts.get(id).and_then(|contract| self.sampler.payload(contract, 0)) else {
             return Vec::new();
         };
@@ -189,8 +230,7 @@ impl<'p> Consumer<'p> {
             }
             samples.push(least.into());
         }
-        let texts = BTreeSet::from_iter(samples.iter().map(Value::to_string));
-        texts.into_iter().map(Record::new).collect()
+        BTreeMap::from_iter(samples.into_iter().map(|sample| (sample.to_string(), sample))).into_values().collect()
     }
 
     /// Which of these contracts the runtime takes a record for.

@@ -26,6 +26,7 @@ pub mod registered;
 mod routing;
 mod rust_names;
 mod scalars;
+mod sieve;
 mod unions;
 mod walk;
 mod witness;

@@ -1,10 +1,11 @@
 //! Pairing the object or array variants of two unions: by their tags, or else by likeness.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use event_contracts_codegen::model::{Field, JsonType, Notes, Presence, Union};
 use serde_json::Value;
 
+use super::sieve::{FEW, marks};
 use super::walk::{Position, Target, Walk};
 use crate::findings::Side::{self, New, Old};
 use crate::findings::{Bump, code};
@@ -180,15 +181,32 @@ impl<'m> Walk<'_, 'm> {
         let count = cases.map(<[_]>::len);
         let in_order = (0..count[Old].min(count[New])).map(|at| [at, at]);
         let mut pairs: Vec<_> = in_order.filter(|&pair| count == [1, 1] || distance(self, pair) == (0, 0)).collect();
-        let is_paired = |pairs: &[[usize; 2]], side: Side, at: usize| pairs.iter().any(|pair| pair[side] == at);
-        let unpaired =
-            |pairs: &[_], side| (0..count[side]).filter(|&at| !is_paired(pairs, side, at)).collect::<Vec<_>>();
+        let unpaired = |pairs: &[[usize; 2]], side: Side| {
+            let paired: HashSet<_> = pairs.iter().map(|pair| pair[side]).collect();
+            Vec::from_iter((0..count[side]).filter(|at| !paired.contains(at)))
+        };
+        // Many variants are not each compared with each: those that need the same keys are paired in their order.
+        let mut by_marks = BTreeMap::<_, [Vec<_>; 2]>::new();
+        for side in Side::BOTH.into_iter().filter(|_| count[Old].min(count[New]) > pairs.len() + FEW) {
+            for at in unpaired(&pairs, side) {
+                by_marks.entry(BTreeSet::from_iter(marks(cases[side][at].fields()))).or_default()[side as usize]
+                    .push(at);
+            }
+        }
+        for [olds, news] in by_marks.into_values() {
+            let is_sole = olds.len() == 1 && news.len() == 1;
+            pairs.extend(
+                olds.into_iter().zip(news).map(<[_; 2]>::from).filter(|&pair| is_sole || distance(self, pair).0 == 0),
+            );
+        }
 
         let (olds, news) = (unpaired(&pairs, Old), unpaired(&pairs, New));
         let mut candidates: Vec<_> = olds.iter().flat_map(|&old| news.iter().map(move |&new| [old, new])).collect();
         candidates.sort_by_cached_key(|&pair| (distance(self, pair), pair[Old].abs_diff(pair[New])));
-        for pair in candidates {
-            if Side::BOTH.iter().all(|&side| !is_paired(&pairs, side, pair[side])) {
+        let mut is_taken = count.map(|count| vec![false; count]);
+        for pair @ [old, new] in candidates {
+            if !is_taken[0][old] && !is_taken[1][new] {
+                (is_taken[0][old], is_taken[1][new]) = (true, true);
                 pairs.push(pair);
             }
         }

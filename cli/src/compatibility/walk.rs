@@ -227,7 +227,7 @@ impl<'w, 'm> Walk<'w, 'm> {
         if is_plain(old) && old == new && says_the_same() {
             return;
         }
-        self.annotations(place, [&old.annotations, &new.annotations]);
+        self.own_annotations(place);
         self.note_counterparts([old, new]);
         let cases = self.cases(place);
         self.json_types(place, &cases);

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
-use event_contracts_codegen::diagnostic::Report;
 use event_contracts_codegen::files::FileId;
 use event_contracts_codegen::input::catalog::Catalog;
+use event_contracts_codegen::input::is_shared;
 use event_contracts_codegen::input::naming::Naming;
 use event_contracts_codegen::input::references::{Reference, Resolver, referred_files};
 use event_contracts_codegen::input::source::{Node, files_under, is_protobuf};
@@ -34,8 +34,7 @@ impl Needed {
         let spans = declarations.chain(channels).chain(model.unread.iter().map(|unread| unread.format.span));
         let paths: BTreeSet<_> = spans.map(|span| resolver.sources.file(span.file).path.clone()).collect();
         let roots = paths.iter().filter(|path| !is_protobuf(path)).flat_map(|path| resolver.load(path)).collect();
-        let listed =
-            |path: PathBuf| if path.is_dir() { files_under(&path, &mut Report::default()) } else { vec![path] };
+        let listed = |path: PathBuf| if path.is_dir() { files_under(&path).files } else { vec![path] };
         let mut under_sources: Vec<_> =
             settings.sources.iter().flat_map(|path| path.canonicalize()).flat_map(listed).collect();
         under_sources.retain(|path| !catalog.excluded.iter().any(|excluded| path.starts_with(excluded)));
@@ -82,8 +81,8 @@ impl Needed {
         let passed_over = || catalog.passed_over.iter().map(|(path, _)| path).filter(|path| roots.contains_key(path));
         // A versioned file is a shared type only while something refers to its root, and that may be left out.
         let is_in_doubt = passed_over().any(|path| {
-            referred.get(&roots[path].span.file) != Some(&true)
-                && !Naming::among(&catalog.bases, path).versions.is_empty()
+            let naming = Naming::among(&catalog.bases, path);
+            !naming.versions.is_empty() && !is_shared(&naming, referred.get(&roots[path].span.file).copied())
         });
         let by_owner = self.paths().filter(|path| catalog.excluded.iter().any(|excluded| path.starts_with(excluded)));
         by_owner.chain(passed_over().filter(|_| is_in_doubt)).cloned().collect()

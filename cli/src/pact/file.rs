@@ -73,7 +73,12 @@ impl Pacts {
         let (mut sources, mut report, mut pacts) = (Sources::default(), Report::default(), Self::default());
         let mut seen = HashSet::new();
         for path in paths {
-            let mut files = if path.is_dir() { files_under(path, &mut report) } else { vec![path.clone()] };
+            let mut files = vec![path.clone()];
+            if path.is_dir() {
+                let found = files_under(path);
+                report.extend(found.unreadable.into_iter().chain(found.loops));
+                files = found.files;
+            }
             files.retain(|file| file == path || extension(file).is_some_and(|extension| extension == "json"));
             for file in files {
                 let added = sources.load(&file).and_then(|root| match seen.insert(root.span.file) {

@@ -33,6 +33,10 @@ impl Words {
         Self(text.to_lowercase())
     }
 
+    pub fn add(&mut self, text: &str) {
+        self.0 += &text.to_lowercase();
+    }
+
     /// Whether every word of a name, an id or a glob is there, apart from its version.
     pub fn may_spell(&self, pattern: &str) -> bool {
         let pattern = select::without_version(pattern).to_lowercase();

@@ -15,4 +15,5 @@ pub mod source;
 mod x_event;
 
 pub use entry::Entry;
+pub use guess::files::is_shared;
 pub(crate) use json_schema::{Selection, lower};

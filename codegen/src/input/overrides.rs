@@ -49,6 +49,23 @@ impl Overrides {
         self.tables.iter().any(|table| keys.iter().any(|key| table.value.has(key)))
     }
 
+    /// Each id or glob that is given a name or a topic, with the words that this may add to those of a contract's own
+    /// name. `None` if a placeholder touches a letter, which makes words that neither has.
+    pub fn added_words(&self) -> Option<Vec<(&str, &str)>> {
+        let stated = ["name", "topic"].into_iter().flat_map(|key| {
+            self.tables.iter().filter_map(move |table| Some((table.key.as_str(), table.value.str_of(key)?)))
+        });
+        let is_glued = |text: &str| {
+            let bytes = text.replace("{major}", "").into_bytes();
+            bytes.windows(2).any(|pair| matches!(pair, [b'}', b'{' | b'a'..=b'z'] | [b'a'..=b'z' | b'A'..=b'Z', b'{']))
+        };
+        stated.map(|(key, text)| (!is_glued(text)).then_some((key, text))).collect()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.tables.iter().map(|table| table.key.as_str())
+    }
+
     /// The tables that match none of `ids`.
     pub fn unused(&self, ids: &[&str]) -> impl Iterator<Item = &Member> {
         self.tables.iter().filter(|table| !ids.iter().any(|id| select::matches(&table.key, id)))

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Failure, Project};
 use crate::diagnostic::Diagnostic;
-use crate::input::Entry;
+use crate::input::{Entry, Selection, lower};
 use crate::model::Layout;
 use crate::settings::Settings;
 
@@ -24,6 +24,7 @@ impl Project {
         }
         if !errors.is_empty() {
             project.find_stopped(&entries, &mut stopped);
+            project.find_stopped_by_channels(&mut stopped);
         }
         mistakes.extend(errors);
         project.catalog.keep(|id| !stopped.contains(id));
@@ -35,6 +36,16 @@ impl Project {
         let summary = format!("going on with the contracts that these mistakes do not stop: {}", model.contracts.len());
         mistakes.push(Diagnostic::warning(summary).help("`exclude` or `select` in contracts.toml leaves the rest out"));
         Ok(Self { model, left_out: Some(project.located(mistakes)), ..project })
+    }
+
+    /// Adds the ids of the messages on each channel whose parameters cannot be lowered.
+    fn find_stopped_by_channels(&mut self, stopped: &mut HashSet<String>) {
+        for channels in self.catalog.channels.chunks(1) {
+            let selection = Selection { entries: &[], others: &[], channels, bases: &[] };
+            if !self.resolver.apart(|resolver| lower(resolver, &selection, &self.settings)).1.is_empty() {
+                stopped.extend(channels[0].channel.messages.iter().map(|message| message.id.clone()));
+            }
+        }
     }
 
     /// Adds the ids of those of `entries` that cannot be lowered. A type that many share is lowered once, and its

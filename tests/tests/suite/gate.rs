@@ -95,6 +95,9 @@ fn all_that_a_document_says_of_a_message_is_compared() {
         ("prod.sales", "live.sales", "error topic-changed; error not-compared"),
         ("partitions: 4", "partitions: 8", "error binding-changed"),
         ("replicas: 2", "replicas: 3", "note annotation-changed"),
+        ("address: sales,", "address: sales, servers: [{$ref: '#/servers/eu'}],", "note annotation-changed"),
+        ("{k: {kafka", "{k: {amqp: {exchange: {vhost: /}}, kafka", ""),
+        ("{k: {kafka", "{k: {amqp: {exchange: {vhost: /other}}, kafka", "error binding-changed"),
         ("ada", "bob", "note annotation-changed"),
         ("correlationId: {location: '$message.header#/flow'},", "", "error binding-changed"),
         ("[audit]", "[books]", "error binding-changed"),
@@ -190,4 +193,64 @@ fn no_event_may_take_the_type_or_the_id_field_that_another_side_goes_by() {
     assert_eq!(findings([&old, &copied]), "note contract-added; error messages-alike");
     let without_id = [old[0].clone(), ("contracts.toml", "[contracts.'shop.*']\nid-field = false".to_owned())];
     assert_eq!(findings([&old, &without_id]), "error own-field-moved");
+}
+
+#[test]
+fn an_items_default_and_a_channels_servers_are_compared() {
+    let tuple = |parts| of_schemas("", edited("properties: {a: {prefixItems: [{}, {type: number$$}]}}", parts));
+    assert_eq!(tuple([", default: 1", ", default: 2"]), "error default-changed");
+    assert_eq!(tuple(["", ", default: 2"]), "note default-added");
+    let servers = |parts| {
+        let documents =
+            edited("{asyncapi: 2.6.0, channels: {a: {servers: [$$], publish: {message: {name: Sold}}}}}", parts);
+        let [old, new] = documents.map(|text| [("contracts/asyncapi.yaml", text)]);
+        findings([&old, &new])
+    };
+    assert_eq!(servers(["eu", "us"]), "error binding-changed");
+    assert_eq!(servers(["eu", "us, eu"]), "note annotation-changed");
+}
+
+#[test]
+fn one_copy_of_a_message_may_get_ahead_of_another() {
+    let side = |fields: [&str; 2]| {
+        let document =
+            "{asyncapi: 2.6.0, channels: {a: {publish: {message: {name: Sold, payload: {properties: {$$}}}}}}}";
+        let [a, b] = edited(document, fields);
+        [("contracts/a.yaml", a), ("contracts/b.yaml", b)]
+    };
+    let [less, more, other] = ["x: {}", "x: {}, y: {}", "x: {type: string}"];
+    for ahead in [[more, less], [less, more]] {
+        assert_eq!(findings([&side([less; 2]), &side(ahead)]), "note field-added; note annotation-changed");
+        assert_eq!(findings([&side(ahead), &side([more; 2])]), "note annotation-changed");
+        assert_eq!(findings([&side([more; 2]), &side(ahead)]), "error binding-changed");
+    }
+    assert!(findings([&side([less; 2]), &side([less, other])]).ends_with("error contract-removed"));
+}
+
+#[test]
+fn one_confusion_is_found_among_many_variants_and_many_events() {
+    // Each object gains an optional field. With `f7`, one takes the key that tells another from the rest.
+    let object = |at: usize, added: &str| {
+        let mut object = json!({"required": [format!("f{at}")], "properties": {format!("f{at}"): {"type": "string"}}});
+        if !added.is_empty() {
+            object["properties"][if at == 90 { added } else { "note" }] = json!({"type": "string"});
+        }
+        object
+    };
+    let union = |added| {
+        json!({"properties": {"a": {"anyOf": Value::from_iter((0..300).map(|at| object(at, added)))}}}).to_string()
+    };
+    assert_eq!(of_schemas("", ["", "note"].map(union)), "note field-added");
+    assert!(of_schemas("", ["", "f7"].map(union)).contains("error variants-alike"));
+
+    let paths = Vec::from_iter((0..300).map(|at| format!("contracts/shop.e{at}.v1.json")));
+    let topic = |added, is_edited: fn(usize) -> bool| {
+        let event = |at| object(at, if is_edited(at) { added } else { "" }).to_string();
+        let settings = ("contracts.toml", "[contracts.'*']\ntopic = 'all'".to_owned());
+        Vec::from_iter(paths.iter().enumerate().map(|(at, path)| (&**path, event(at))).chain([settings]))
+    };
+    for is_edited in [|_| true, |at| at == 90] {
+        assert_eq!(findings([&topic("", is_edited), &topic("note", is_edited)]), "note field-added");
+        assert!(findings([&topic("", is_edited), &topic("f7", is_edited)]).ends_with("error messages-alike"));
+    }
 }

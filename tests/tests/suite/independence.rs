@@ -89,6 +89,146 @@ fn neither_the_selection_nor_another_event_changes_a_contract() {
     assert!(compared > 500, "only {compared} types were compared");
 }
 
+/// Schemas that use the definitions of one file in every way that needs something of them.
+fn uses(file: &str) -> Vec<Value> {
+    let to = |key: &str| json!({"$ref": format!("{file}#/$defs/{key}")});
+    let plain =
+        ["Card", "Bank", "Payment", "order_line", "OrderLine", "Order", "Base", "Meta", "Price", "Level", "Holder"];
+    let shaped = [
+        json!({"oneOf": [to("Card"), to("Bank")]}),
+        json!({"oneOf": [to("Payment"), to("Cash")]}),
+        json!({"oneOf": [to("Bank"), to("Cash")], "allOf": [to("Base")]}),
+        json!({"oneOf": [{"required": ["k"], "properties": {"k": {"const": "a"}}}], "allOf": [to("Base")]}),
+        json!({"anyOf": [to("Order"), to("OrderLine"), to("Price")]}),
+        json!({"anyOf": [to("Payment"), {"type": "null"}]}),
+        json!({"allOf": [to("Order"), to("Holder")]}),
+        json!({"allOf": [to("Payment"), to("Base")]}),
+        json!({"allOf": [to("Level")], "x-closed": true}),
+        json!({"items": to("Holder"), "uniqueItems": true}),
+        json!({"prefixItems": [to("Price")]}),
+    ];
+    plain.map(to).into_iter().chain(shaped).collect()
+}
+
+fn definitions() -> Value {
+    let object = |key: &str, field: Value| json!({"properties": {key: field}});
+    let tagged =
+        |tag: &str| json!({"required": ["k"], "properties": {"k": {"enum": [tag]}, tag: object("x", json!({}))}});
+    json!({
+        "Card": tagged("card"), "Bank": tagged("bank"), "Cash": tagged("cash"),
+        "Payment": {"oneOf": [{"$ref": "#/$defs/Card"}, {"$ref": "#/$defs/Bank"}]},
+        "Order": object("line", object("a", json!({}))),
+        "Holder": {"properties": {"line": object("b", json!({})), "order": {"$ref": "#/$defs/Order"}}},
+        "OrderLine": object("c", json!({})), "order_line": object("d", json!({})),
+        "Base": object("id", json!({})), "Level": {"enum": ["low", "high"]},
+        "Meta": object("schemaVersion", json!({"const": "1.0"})),
+        "Price": {"required": ["amount_minor", "currency"],
+            "properties": {"amount_minor": {"type": "integer"}, "currency": {"type": "string"}}},
+    })
+}
+
+#[test]
+fn no_use_of_a_shared_type_changes_another() {
+    for seed in 0..rounds(90) {
+        let mut rng = Rng::with_seed(seed);
+        // The definitions are in a shared file, in another event, or beside the messages of one document.
+        let file = ["common.json", "shop.lent.v1.json", ""][seed as usize % 3];
+        let mut payload = |file| {
+            let fields = ["a", "meta", "c"].map(|key| (key, rng.choice(uses(file)).unwrap()));
+            json!({"properties": Value::from_iter(fields)})
+        };
+        let events = ["shop.a.v1", "shop.b.v1", "shop.c.v2"].map(|id| (id, payload(file)));
+        let mut lender = if file.starts_with("shop") { payload("") } else { json!({}) };
+        lender["$defs"] = definitions();
+        let load = |events: &[(&str, Value)], select: &[&str]| {
+            let mut files = Vec::from_iter(events.iter().map(|(id, own)| (format!("{id}.json"), own.to_string())));
+            files.push((file.to_owned(), lender.to_string()));
+            if file.is_empty() {
+                let message = |(id, own): &(&str, Value)| (id.to_string(), json!({"payload": own}));
+                let components =
+                    json!({"messages": Value::from_iter(events.iter().map(message)), "schemas": definitions()});
+                let document = json!({"asyncapi": "3.0.0", "components": components}).to_string();
+                files = vec![("asyncapi.json".to_owned(), document.replace("#/$defs", "#/components/schemas"))];
+            }
+            let folder = Folder::with(files.into_iter().map(|(path, text)| (format!("contracts/{path}"), text)));
+            let mut settings = Settings::default();
+            settings.select = select.iter().map(|&id| id.to_owned()).collect();
+            project(&folder.path("contracts"), settings).unwrap_or_else(|error| panic!("seed {seed}: {error}"))
+        };
+        let whole = load(&events, &[]);
+        for (at, (id, _)) in events.iter().enumerate() {
+            assert_eq!(types(&load(&events, &[id]), id), types(&whole, id), "seed {seed}: selecting {id}");
+            if !file.is_empty() {
+                assert_eq!(types(&load(&events[at..=at], &[]), id), types(&whole, id), "seed {seed}: adding to {id}");
+            }
+        }
+        if file.starts_with("shop") {
+            assert_eq!(types(&load(&[], &[]), "shop.lent.v1"), types(&whole, "shop.lent.v1"), "seed {seed}: lending");
+        }
+    }
+}
+
+#[test]
+fn a_copy_of_a_shared_type_loses_nothing_and_leaves_the_original() {
+    let folder = Folder::with([
+        ("contracts/common.json", json!({"$defs": definitions()}).to_string()),
+        ("contracts/shop.a.v1.json", json!({"properties": {"cash": {"$ref": "common.json#/$defs/Cash"}}}).to_string()),
+        (
+            "contracts/shop.b.v1.json",
+            json!({"properties": {"by": uses("common.json")[12], "all": uses("common.json")[20]}}).to_string(),
+        ),
+    ]);
+    let whole = project(&folder.path("contracts"), Settings::default()).unwrap();
+    let has =
+        |id, start: &str, end: &str| types(&whole, id).iter().any(|own| own.starts_with(start) && own.ends_with(end));
+    assert!(has("shop.a.v1", r#"["shared", "common"] CashK "#, "None"));
+    for name in ["Holder", "HolderLine", "Order"] {
+        let start = format!(r#"["shop", "b_v1"] {}{name} "#, if name == "HolderLine" { "Common" } else { "" });
+        assert!(has("shop.b.v1", &start, "Some(true)"), "{name}: {:#?}", types(&whole, "shop.b.v1"));
+    }
+    assert!(has("shop.b.v1", r#"["shop", "b_v1"] Cash "#, "Some(false)"));
+    assert!(has("shop.b.v1", r#"["shared", "common"] Card "#, "Some(false)"));
+}
+
+#[test]
+fn one_id_is_routed_as_among_all_whatever_the_settings_state() {
+    let event = |kind: &str| format!("{{required: [kind], properties: {{kind: {{enum: [{kind}]}}}}}}");
+    let files = [("shop.sold.v1", "a"), ("shop.paid.v1", "b"), ("till.rung.v1.4", "a"), ("far.off.v1", "c")];
+    for settings in [
+        "[contracts.'shop.*']\ntopic = 'prod.{domain:pascal}.v{major}'",
+        "[contracts.'till.rung']\nname = 'shop.sold'",
+        "[contracts.'far.*']\nname = 'shop.{event}'\n[contracts.'shop.*']\ntopic = '{domain}s'",
+        "[contracts.'far.*']\nname = 'shop.{event}'\n[contracts.'shop.*']\ntopic = '{domain}'",
+        "[contracts.'shop.sold.v1']\nversion = '1.2'\n[contracts.'shop.paid.v1']\ntopic = 'till'",
+    ] {
+        let folder = Folder::with(files.map(|(id, kind)| (format!("contracts/{id}.yaml"), event(kind))));
+        folder.write("contracts.toml", settings);
+        folder.write("contracts/unrelated.thing.v1.yaml", event("d"));
+        let load = |select: &[&str]| {
+            let mut settings = Settings::default();
+            settings.select = select.iter().map(|&id| id.to_owned()).collect();
+            Project::load(settings, &folder.path("")).map_err(|failure| failure.error).unwrap()
+        };
+        let alone = load(&["shop.sold.v1"]);
+        assert_eq!(routing(&alone, "shop.sold.v1"), routing(&load(&[]), "shop.sold.v1"), "{settings}");
+        let has_read_all = alone.paths().iter().any(|path| path.ends_with("unrelated.thing.v1.yaml"));
+        assert_eq!(has_read_all, settings.contains("}s"), "{settings}");
+    }
+}
+
+#[test]
+fn a_reference_leaves_an_event_one_and_the_gate_says_where_it_does_not() {
+    for (name, code) in [("order-placed.v1", 0), ("ping.v1", 1)] {
+        let event = || "properties: {a: {}}".to_owned();
+        let folder = Folder::with([
+            (format!("old/{name}.yaml"), event()),
+            (format!("contracts/{name}.yaml"), event()),
+            ("contracts/batch.v1.yaml".to_owned(), format!("properties: {{all: {{items: {{$ref: {name}.yaml}}}}}}")),
+        ]);
+        folder.contracts("check --against old").exits(code).says(["nothing breaks", "`x-event: {}`"][code as usize]);
+    }
+}
+
 #[test]
 fn a_plain_field_called_type_is_data_and_show_says_what_is_guessed() {
     let shown = |field: &str| {
@@ -135,6 +275,6 @@ fn shared_money_stays_money_when_another_event_needs_more_of_it() {
         ),
     ]);
     let generated = folder.contracts("generate").exits(0);
-    generated.says("pub total: Option<event_contracts::Money>").says("Price(super::super::shared::Price)");
+    generated.says("pub total: Option<event_contracts::Money>").says("Price(Price)");
     folder.contracts("generate --select shop.paid.v1").exits(0).says("pub struct Price").says("pub unknown_fields");
 }

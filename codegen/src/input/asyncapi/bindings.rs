@@ -8,6 +8,7 @@ use crate::json::{Member, Spanned};
 use crate::model::Binding;
 use crate::model::registry::RegistryServer;
 use crate::model::schema::keywords::gives_meaning;
+use crate::model::schema::nested;
 
 /// Deeper parts are kept as one value.
 const MAX_DEPTH: usize = 8;
@@ -64,6 +65,21 @@ pub fn of_meanings(prefix: &str, schema: &Spanned) -> Vec<Binding> {
         }
     }
     found
+}
+
+/// The same for a document's copy of a payload, with the fields and listed values that it has.
+pub fn of_copy(document: &str, schema: &Spanned) -> Vec<Binding> {
+    let prefix = format!("copy in {document}");
+    let all = schema.members_of("$defs").iter().map(|definition| &definition.value).chain([schema]).flat_map(nested);
+    let declared = all.flat_map(|own| {
+        let keys = own.members_of("properties").iter().map(|field| (field.key.as_str().into(), field.key_span));
+        keys.chain(own.items_of("enum").iter().map(|value| (value.to_value(), value.span)))
+    });
+    let path = format!("{}.declares", prefix.replace('.', "_"));
+    declared
+        .map(|(value, span)| Binding { path: path.clone(), value, span })
+        .chain(of_meanings(&prefix, schema))
+        .collect()
 }
 
 /// Adds those of `more` that say something new.

@@ -1,5 +1,6 @@
 //! Whether two schemas are copies of one, however they are split into definitions.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeSet, HashSet};
 
 use crate::input::json_schema::Normalizer;
@@ -14,12 +15,16 @@ pub fn documented(resolver: &mut Resolver, schema: &Schema) -> Spanned {
     normalizer.schemas.bundle(id, Strictness::Documented)
 }
 
-pub fn are_copies(resolver: &mut Resolver, a: Option<&Schema>, b: Option<&Schema>) -> bool {
-    let (Some(a), Some(b)) = (a, b) else { return a == b };
+/// `Less` if `b` is `a` with more optional fields or listed values, and `None` if neither is a version of the other.
+pub fn compare(resolver: &mut Resolver, a: Option<&Schema>, b: Option<&Schema>) -> Option<Ordering> {
+    let (Some(a), Some(b)) = (a, b) else { return (a == b).then_some(Ordering::Equal) };
     let mut normalizer = Normalizer::default();
     let ids = [a, b].map(|schema| normalizer.whole(resolver, schema));
     let documents = ids.map(|id| normalizer.schemas.bundle(id, Strictness::AsWritten));
     let (mut pending, mut seen) = (vec![[&documents[0], &documents[1]]], HashSet::new());
+    let mut has_more = [false; 2];
+    let mut note =
+        |[a, b]: [BTreeSet<String>; 2]| has_more = [has_more[0] || !a.is_subset(&b), has_more[1] || !b.is_subset(&a)];
     while let Some(pair) = pending.pop() {
         let [a, b] = [0, 1].map(|side| followed(&documents[side], pair[side]));
         if !seen.insert((a.clone(), b.clone())) {
@@ -30,19 +35,24 @@ pub fn are_copies(resolver: &mut Resolver, a: Option<&Schema>, b: Option<&Schema
             || a.items().len() != b.items().len()
             || ((is_leaf(a) || is_leaf(b)) && a.to_value() != b.to_value())
         {
-            return false;
+            return None;
         }
         pending.extend(a.items().iter().zip(b.items()).map(<[_; 2]>::from));
         for (key, own, other) in keys(a).into_iter().filter_map(|key| Some((key, a.get(key)?, b.get(key)?))) {
             let as_set = |list: &Spanned| list.items().iter().map(Spanned::to_json).collect::<BTreeSet<_>>();
             match key {
-                "required" | "enum" if own.is_array() && as_set(own) != as_set(other) => return false,
-                "required" | "enum" if own.is_array() => {}
+                "required" if own.is_array() => (as_set(own) == as_set(other)).then_some(())?,
+                "enum" if own.is_array() => note([own, other].map(as_set)),
+                "properties" => {
+                    note([own, other].map(|fields| fields.members().iter().map(|field| field.key.clone()).collect()));
+                    pending
+                        .extend(own.members().iter().filter_map(|field| Some([&field.value, other.get(&field.key)?])));
+                }
                 _ => pending.push([own, other]),
             }
         }
     }
-    true
+    (has_more != [true; 2]).then(|| has_more[0].cmp(&has_more[1]))
 }
 
 fn keys(schema: &Spanned) -> BTreeSet<&str> {

@@ -1,8 +1,10 @@
 //! One AsyncAPI message as a contract.
 
+use std::cmp::Ordering;
+
 use event_contracts_base::{Version, pointer};
 
-use super::copies::{are_copies, documented};
+use super::copies::{self, documented};
 use super::{Read, Reader, bindings, stated_text, traits};
 use crate::diagnostic::Diagnostic;
 use crate::input::entry::{Entry, is_stated_name};
@@ -227,16 +229,11 @@ impl Reader<'_> {
                 let is_neighbour = known.declaration.span.file == message.span.file;
                 let same_headers = known.headers.is_none()
                     || headers.is_none()
-                    || are_copies(self.resolver, known.headers.as_ref(), headers.as_ref());
+                    || copies::compare(self.resolver, known.headers.as_ref(), headers.as_ref())
+                        == Some(Ordering::Equal);
                 let is_copy = !is_neighbour || (same_headers && (message.has("name") || message.has("x-event")));
                 let is_copy = is_copy && known.encoding.has_schema_of(&entry.encoding);
-                if is_copy && are_copies(self.resolver, known.payload.as_ref(), entry.payload.as_ref()) {
-                    // The copy makes no type, and yet an edit to what it means must be noticed.
-                    if let Some(payload) = &entry.payload {
-                        let prefix = format!("copy in {}", self.document.name());
-                        let meanings = bindings::of_meanings(&prefix, &documented(self.resolver, payload));
-                        bindings::merge(&mut self.entries[at].bindings, meanings);
-                    }
+                if is_copy && self.take_as_copy(at, &entry) {
                     return at;
                 }
                 if is_neighbour && candidates.peek().is_some() {
@@ -245,9 +242,35 @@ impl Reader<'_> {
                 self.contested.extend((!is_stated_name(&entry.routing.name)).then(|| naming.name()));
             }
             self.by_id.entry(entry.routing.id.clone()).or_default().push(self.entries.len());
+            self.first_documents.insert(self.entries.len(), self.document.name());
             self.entries.push(entry);
             return self.entries.len() - 1;
         }
+    }
+
+    /// Whether `entry` is a copy of the one at `at`. One document's copy may lag behind another's, and the fuller
+    /// then makes the type.
+    fn take_as_copy(&mut self, at: usize, entry: &Entry) -> bool {
+        let known = &mut self.entries[at];
+        let addresses = self.addresses.get(&at).zip(self.address.as_ref());
+        let may_lag = known.declaration.span.file != entry.declaration.span.file
+            && addresses.is_none_or(|(known, own)| known.contains(own));
+        let is_fuller = match copies::compare(self.resolver, entry.payload.as_ref(), known.payload.as_ref()) {
+            Some(Ordering::Equal) => false,
+            Some(Ordering::Less) if may_lag => false,
+            Some(Ordering::Greater) if may_lag && !known.is_file() => true,
+            _ => return false,
+        };
+        // Only one copy makes a type, and yet an edit to any must be noticed.
+        let first = self.first_documents.remove(&at).zip(known.payload.clone());
+        for (document, payload) in first.into_iter().chain(entry.payload.clone().map(|own| (self.document.name(), own)))
+        {
+            bindings::merge(&mut known.bindings, bindings::of_copy(&document, &documented(self.resolver, &payload)));
+        }
+        if is_fuller {
+            (known.payload, known.declaration) = (entry.payload.clone(), entry.declaration.clone());
+        }
+        true
     }
 
     /// What a message could be called, best first.

@@ -70,6 +70,11 @@ struct Reader<'a> {
     by_id: HashMap<String, Vec<usize>>,
     /// What has become of each message that was read.
     messages: HashMap<Node, Option<Read>>,
+    /// The addresses of each entry, and the name of its document until a copy is met.
+    addresses: HashMap<usize, HashSet<String>>,
+    first_documents: HashMap<usize, String>,
+    /// That of the channel whose message is being read.
+    address: Option<String>,
     // Of the document that is being read.
     document: Naming,
     /// The mistakes outside its messages.
@@ -109,6 +114,9 @@ impl<'a> Reader<'a> {
             by_payload,
             by_id,
             messages,
+            addresses: HashMap::new(),
+            first_documents: HashMap::new(),
+            address: None,
             document,
             is_v2: false,
             default_content_type,
@@ -215,6 +223,11 @@ impl<'a> Reader<'a> {
         let topic = bindings.extract_if(.., |own| own.path == "bindings.kafka.topic" && own.value.is_string()).next();
         let address = if self.is_v2 { Some(key.as_str()) } else { declaration.str_of("address") };
         let address = topic.as_ref().and_then(|topic| topic.value.as_str()).or(address).map(str::to_owned);
+        for server in declaration.items_of("servers") {
+            // 2.x lists their names, and 3.x refers to them.
+            let name = server.as_str().or_else(|| server.str_of("$ref")?.rsplit('/').next());
+            bindings.push(Binding { path: "servers".to_owned(), value: name.into(), span: server.span });
+        }
         let declared = self.objects(declaration, "parameters");
         let (mut parameters, mut schemas) = (Vec::new(), Vec::new());
         for name in parameter_names(address.as_deref().unwrap_or_default()) {
@@ -288,8 +301,13 @@ impl<'a> Reader<'a> {
         message: &Node,
         fallback: &str,
     ) -> Option<&'c mut ChannelMessage> {
-        let id = match self.message(message, fallback, &channel.name)? {
-            Read::Entry(at) => &self.entries[at].routing.id,
+        self.address.clone_from(&channel.address);
+        let (read, address) = (self.message(message, fallback, &channel.name), self.address.take());
+        let id = match read? {
+            Read::Entry(at) => {
+                address.into_iter().for_each(|address| _ = self.addresses.entry(at).or_default().insert(address));
+                &self.entries[at].routing.id
+            }
             Read::Unread(at) => {
                 self.unread[at].routes.extend(channel.address.clone());
                 return None;

@@ -224,6 +224,7 @@ impl Lowering<'_, '_> {
             referred: Some(label.to_owned()),
             definition: Some(ty.label().to_owned()),
             title: None,
+            condition: None,
             subtype: None,
         };
         let notes = Notes { deprecated: false, ..notes(source) };

@@ -8,9 +8,10 @@ use glob::{MatchOptions, Pattern};
 
 use crate::files::FileId;
 use crate::input::guess::files::{Use, role};
+use crate::input::mistake::{Hides, Mistake};
 use crate::input::naming::Naming;
 use crate::input::overrides::Overrides;
-use crate::input::references::Resolver;
+use crate::input::references::{Referral, Resolver};
 use crate::input::source::{self, Node, unreadable};
 use crate::settings::{Settings, project_folders};
 
@@ -32,7 +33,7 @@ impl Candidate {
         &self,
         root: &Node,
         overrides: &Overrides,
-        referred: &HashMap<FileId, bool>,
+        referred: &HashMap<FileId, Referral>,
     ) -> Result<&'static str, &'static str> {
         let (naming, referred) = (self.naming(), referred.get(&root.span.file).copied());
         #[cfg(feature = "avro")]
@@ -47,8 +48,7 @@ pub struct Listing {
     pub candidates: Vec<Candidate>,
     /// The folders that paths are named from.
     pub bases: Vec<PathBuf>,
-    /// The files and folders that `exclude` matches.
-    pub excluded: Vec<PathBuf>,
+    pub mistakes: Vec<Mistake>,
 }
 
 /// `home` is the folder of `contracts.toml`.
@@ -59,7 +59,7 @@ pub fn list(resolver: &mut Resolver, settings: &Settings, home: &Path) -> Listin
         |path: &PathBuf| path.canonicalize().map_err(|cause| resolver.report.push(unreadable(path, cause))).ok();
     let sources: Vec<_> = settings.sources.iter().filter_map(&mut canonical).collect();
     let roots: Vec<_> = settings.ref_roots.iter().chain(settings.ref_urls.values()).filter_map(canonical).collect();
-    let mut candidates = Vec::new();
+    let (mut candidates, mut mistakes) = (Vec::new(), Vec::new());
     for source in &sources {
         let (base, files) = if source.is_dir() {
             resolver.add_root(source);
@@ -70,7 +70,10 @@ pub fn list(resolver: &mut Resolver, settings: &Settings, home: &Path) -> Listin
                 excluded.borrow_mut().extend(is_match.then(|| path.to_owned()));
                 is_match
             };
-            (source.as_path(), source::files_under_but(source, &is_excluded, &mut resolver.report))
+            let found = source::files_under_but(source, &is_excluded);
+            mistakes.extend(Mistake::of(found.unreadable, [], Hides::Anything));
+            mistakes.extend(Mistake::of(found.loops, [], Hides::Nothing));
+            (source.as_path(), found.files)
         } else {
             let folder = source.parent().unwrap_or(source);
             resolver.searchable.extend(source::files_in(folder));
@@ -83,7 +86,8 @@ pub fn list(resolver: &mut Resolver, settings: &Settings, home: &Path) -> Listin
     // A reference root inside a source does not shorten the names there.
     let outside: Vec<_> = roots.into_iter().filter(|root| !bases.iter().any(|base| root.starts_with(base))).collect();
     bases.extend(outside);
-    Listing { candidates, bases, excluded: excluded.into_inner() }
+    resolver.excluded = excluded.into_inner();
+    Listing { candidates, bases, mistakes }
 }
 
 /// Only `**` crosses a slash.

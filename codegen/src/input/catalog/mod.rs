@@ -48,17 +48,19 @@ impl Catalog {
         let listing = folder::list(resolver, settings, home);
         #[cfg(feature = "protobuf")]
         protobuf::configure(resolver, &listing, settings);
-        let Listing { candidates, bases, excluded } = listing;
+        let Listing { candidates, bases, mistakes } = listing;
         let (protos, candidates): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|own| is_protobuf(&own.path));
         let has_all = |catalog: &Self| {
+            let is_selected = |id: &str| {
+                catalog.entries.iter().any(|own| settings.select.contains(&own.routing.id) && own.answers_to(id))
+            };
             settings.select.iter().all(|id| catalog.entries.iter().any(|own| own.routing.id == *id))
-                && catalog.misspelt(overrides).all(|(_, nearest)| nearest.is_none())
+                && catalog.misspelt(overrides).all(|(_, nearest)| !nearest.is_some_and(|id| is_selected(&id)))
         };
-        // With one of these, a file's own path and text do not tell whether it is related.
-        let ids = if overrides.has_any(&["name", "version", "topic"]) { &[][..] } else { &settings.select };
-        let related = related::to_ids(resolver, overrides, &candidates, ids);
+        let related = related::to_ids(resolver, overrides, &candidates, &settings.select);
         let catalog = related.map(|related| Self::read(resolver, overrides, &related, &[])).filter(has_all);
-        let catalog = catalog.unwrap_or_else(|| Self::read(resolver, overrides, &Vec::from_iter(&candidates), &protos));
+        let mut catalog =
+            catalog.unwrap_or_else(|| Self::read(resolver, overrides, &Vec::from_iter(&candidates), &protos));
         #[cfg(not(feature = "protobuf"))]
         if let Some(first) = protos.first().filter(|_| settings.select.is_empty() || !has_all(&catalog)) {
             let warning = Diagnostic::warning(format!("`{}` and any other Protobuf is not read", shown(&first.path)));
@@ -66,7 +68,8 @@ impl Catalog {
                 "turn on the feature `protobuf` of event-contracts, and of event-contracts-codegen for a build script",
             ));
         }
-        Self { bases, excluded, ..catalog }
+        catalog.mistakes.extend(mistakes);
+        Self { bases, excluded: resolver.excluded.clone(), ..catalog }
     }
 
     #[cfg_attr(not(feature = "protobuf"), allow(unused_variables, reason = "only that feature reads `protos`"))]

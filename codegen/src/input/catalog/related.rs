@@ -5,30 +5,44 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
+use heck::ToKebabCase;
+
 use super::folder::Candidate;
+use crate::diagnostic::nearest;
+use crate::input::entry::Entry;
 use crate::input::guess::files::UNREFERRED;
 use crate::input::mistake::{Words, rough_text};
-use crate::input::naming::Naming;
 use crate::input::overrides::Overrides;
 use crate::input::references::{Resolver, referred_files};
+use crate::select;
 
-/// Past this many, searching for more costs as much as parsing them all.
-const MAX_FILES: usize = 32;
+/// Past this share of the files, searching for more costs as much as parsing them all.
+const MAX_SHARE: usize = 8;
+const MAX_NAMES: usize = 32;
 
 /// A file that has not been parsed.
 struct Unparsed {
-    /// Its path, and its text if that has `x-event`.
+    /// Its path, its text if that has `x-event`, and what `contracts.toml` may call it or its topic.
     words: Words,
-    has_x_event: bool,
-    is_asyncapi: bool,
+    /// Whether anything but its path may give it a name or a topic.
+    is_stated: bool,
 }
 
 impl Unparsed {
-    fn read(path: &Path) -> Option<Self> {
-        let (text, path) = (rough_text(path)?, path.to_str()?);
-        let has_x_event = text.contains("x-event");
-        let words = if has_x_event { Words::of(&[path, &text].concat()) } else { Words::of(path) };
-        Some(Self { words, has_x_event, is_asyncapi: text.contains("asyncapi") })
+    /// `None` for an AsyncAPI document, whose messages can give any schema file its topic and headers.
+    fn read(path: &Path, added_words: &[(&str, &str)]) -> Option<Self> {
+        let (text, path) = (rough_text(path).filter(|text| !text.contains("asyncapi"))?, path.to_str()?);
+        let mut file = Self { words: Words::of(path), is_stated: text.contains("x-event") };
+        if file.is_stated {
+            file.words.add(&text);
+        }
+        for (pattern, words) in added_words {
+            if file.words.may_spell(pattern) {
+                file.words.add(words);
+                file.is_stated = true;
+            }
+        }
+        Some(file)
     }
 }
 
@@ -41,27 +55,40 @@ pub fn to_ids<'c>(
 ) -> Option<Vec<&'c Candidate>> {
     let names = ids.iter().map(|id| Some(id.rsplit_once(".v").filter(|_| !id.contains('*'))?.0.to_owned()));
     let mut wanted = names.collect::<Option<Vec<_>>>().filter(|names| !names.is_empty())?;
-    // An AsyncAPI message can give any schema file its topic and headers.
-    let read = |candidate: &Candidate| Unparsed::read(&candidate.path).filter(|file| !file.is_asyncapi);
-    let files: Vec<_> = candidates.iter().map(read).collect::<Option<_>>()?;
+    // A table for a similar id is taken for a slip of the pen, unless that id is there.
+    let similar =
+        overrides.keys().filter(|key| !key.contains('*') && nearest(key, ids.iter().map(|id| &**id)).is_some());
+    wanted.extend(similar.map(|key| select::without_version(key).to_owned()));
+    let added_words = overrides.added_words()?;
+    let files: Vec<_> = candidates.iter().map(|own| Unparsed::read(&own.path, &added_words)).collect::<Option<_>>()?;
 
     let (mut found, mut referred, mut followed) = (BTreeSet::new(), HashMap::new(), BTreeSet::new());
+    let mut searched = BTreeSet::new();
     while let Some(name) = wanted.pop() {
-        for at in (0..files.len()).filter(|&at| files[at].words.may_spell(&name)) {
-            let is_namesake = || candidates[at].naming().name() == name;
-            if found.contains(&at) || !(files[at].has_x_event || is_namesake()) {
+        if !searched.insert(name.clone()) {
+            continue;
+        }
+        (searched.len() <= MAX_NAMES.max(files.len() / MAX_SHARE)).then_some(())?;
+        // A placeholder may have changed the case of its words, or put a major among them.
+        let words = name.to_kebab_case().replace(|c: char| c.is_ascii_digit(), "-");
+        for at in (0..files.len()).filter(|&at| files[at].words.may_spell(&words)) {
+            if !(files[at].is_stated || candidates[at].naming().name() == name) || !found.insert(at) {
                 continue;
             }
-            found.insert(at);
-            let mut pending = vec![resolver.load(&candidates[at].path).ok().filter(|_| found.len() <= MAX_FILES)?];
+            let mut pending = vec![resolver.load(&candidates[at].path).ok()?];
             while let Some(root) = pending.pop() {
                 if followed.insert(root.span.file) {
-                    let stated = |key: &str| root.get("x-event")?.str_of(key);
-                    wanted.extend(stated("name").map(|name| Naming::of_name(name).name()));
-                    wanted.extend(stated("topic").map(str::to_owned));
-                    let path = &resolver.sources.file(root.span.file).path;
-                    let own = candidates.iter().find(|candidate| candidate.path == *path);
-                    wanted.extend(own.map(|candidate| candidate.naming().name()));
+                    let path = resolver.sources.file(root.span.file).path.as_os_str();
+                    let own = candidates.iter().find(|own| own.path.as_os_str() == path).unwrap_or(&candidates[at]);
+                    // Its mistakes are met again when it is read.
+                    let (entry, _) = resolver.apart(|resolver| {
+                        let mut entry = Entry::of_file(resolver, overrides, &root, &own.naming(), UNREFERRED);
+                        entry.settle(resolver, overrides);
+                        entry
+                    });
+                    let stated = select::without_version(&entry.own_id).to_owned();
+                    wanted.extend([own.naming().name(), stated, entry.routing.name.value]);
+                    wanted.extend(entry.routing.topic.map(|topic| topic.value));
                     pending.extend(referred_files(resolver, &root, &mut referred));
                 }
             }

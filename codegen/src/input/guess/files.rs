@@ -1,6 +1,7 @@
 //! Which files are events, which are shared types, and which are not schemas at all.
 
 use crate::input::naming::Naming;
+use crate::input::references::Referral;
 use crate::input::source::{Member, Node};
 use crate::model::schema::keywords::{TYPES, constrains, holds, type_names};
 
@@ -10,8 +11,7 @@ pub struct Use {
     pub is_named: bool,
     /// Whether a table under `[contracts]` has its id.
     pub is_stated: bool,
-    /// `Some` if another file refers to it, and true if that is to its root.
-    pub referred: Option<bool>,
+    pub referred: Option<Referral>,
 }
 
 /// Why a file is taken for an event, or else why it is not.
@@ -23,8 +23,6 @@ pub fn role(
     let is_schema = looks_like_schema(root);
     let has_only_keywords =
         || root.as_bool().is_some() || (root.is_object() && root.members().iter().all(|m| holds(&m.key).is_some()));
-    // A versioned file stays an event when another file refers to one of its definitions.
-    let is_shared = referred.is_some_and(|to_root| to_root || naming.versions.is_empty());
     match () {
         () if is_named && (is_schema || has_only_keywords()) => Ok("its file is given as a source"),
         () if payload_of(root) != root => Ok("it is an EventBridge export"),
@@ -33,9 +31,32 @@ pub fn role(
         () if is_stated => Ok("contracts.toml has a table for it"),
         () if has_only_definitions(root) => Err("holds only definitions"),
         () if is_named_like_an_event(naming) => Ok("its path has a domain and a version"),
-        () if is_shared => Err("a shared type; a table under `[contracts]` makes it an event"),
+        () if is_shared(naming, referred) => Err("a shared type; a table under `[contracts]` makes it an event"),
+        () if tells_what_happened(naming) => Ok("its path has a version and a name in the past tense"),
         () => Ok(UNREFERRED),
     }
+}
+
+/// Whether references make a shared type of a file that has no domain.
+pub fn is_shared(naming: &Naming, referred: Option<Referral>) -> bool {
+    match referred {
+        None => false,
+        Some(Referral::ToPart) => naming.versions.is_empty(),
+        Some(Referral::ToRoot) => !tells_what_happened(naming),
+        Some(Referral::ByAsyncApi) => true,
+    }
+}
+
+/// `order-placed.v1` and `sold.v1` do. `address.v1`, `feed.v1` and `shared/created.v1` do not.
+fn tells_what_happened(naming: &Naming) -> bool {
+    const IRREGULAR: [&str; 12] =
+        ["sent", "paid", "sold", "bought", "made", "done", "taken", "built", "lost", "won", "held", "withdrawn"];
+    let [name] = &naming.segments[..] else { return false };
+    let is_past = |word: &str| {
+        IRREGULAR.contains(&word)
+            || (word.ends_with("ed") && !word.ends_with("eed") && !matches!(word, "shared" | "embed" | "red" | "bed"))
+    };
+    !naming.versions.is_empty() && name.rsplit('-').next().is_some_and(is_past)
 }
 
 /// The schema of a file's event: its root, but for an EventBridge export in OpenAPI.

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{Resolver, uri};
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::Diagnostic;
 use crate::files;
 use crate::input::source::{self, EXTENSIONS, Node};
 
@@ -15,6 +15,8 @@ pub(super) struct Searched {
     by_name: HashMap<OsString, Vec<PathBuf>>,
     /// Why some did not parse.
     broken: Vec<Diagnostic>,
+    /// Whether two schemas that have one id differ.
+    differing: HashMap<[Node; 2], bool>,
 }
 
 impl Resolver {
@@ -39,9 +41,8 @@ impl Resolver {
             return self.load(&path);
         }
         self.search();
-        let shared_folders = |node: &&Node| files::shared_components(&self.sources.file(node.span.file).path, &here);
-        if let Some(nearest) = self.ids.get(&target).and_then(|nodes| nodes.iter().rev().max_by_key(shared_folders)) {
-            return Ok(nearest.clone());
+        if let Some(found) = self.identified(place, &target) {
+            return found;
         }
         let paths = [uri::split_origin(document).1, uri::split_origin(&target).1];
         let under_root = self.ref_roots.iter().find_map(|root| paths.iter().find_map(|path| existing(root, path)));
@@ -51,13 +52,45 @@ impl Resolver {
         self.by_end_of_path(&target).unwrap_or_else(|| Err(self.not_found(place, folder, document, &target)))
     }
 
+    /// The schema in another file that has `id`. Several are a mistake, unless they are copies or one is plainly meant.
+    fn identified(&mut self, place: &Node, id: &str) -> Option<Result<Node, Diagnostic>> {
+        let path = |node: &Node| &self.sources.file(node.span.file).path;
+        let nearness = |node: &Node| files::shared_components(path(node), path(place));
+        // Where a whole tree has been copied, each copy refers to itself.
+        let (own_id, own) = self.resource_of(place);
+        let is_in_a_copy =
+            self.ids.get(&own_id).is_some_and(|all| all.iter().any(|other| other.parent().is_none() && *other != own));
+        let (all, name) = (self.ids.get(id)?, id.rsplit('/').next().unwrap_or(id));
+        let is_namesake = |node: &Node| spellings(name).any(|name| path(node).ends_with(name));
+        let named_folders: Vec<_> =
+            all.iter().filter(|node| is_namesake(node)).map(|node| path(node).parent()).collect();
+        let rank = |node: &&Node| {
+            let is_excluded = self.excluded.iter().any(|excluded| path(node).starts_with(excluded));
+            // A working file such as `current.yaml` may have the id of the release beside it.
+            let is_draft = !is_namesake(node) && named_folders.contains(&path(node).parent());
+            (if is_in_a_copy { nearness(node) } else { 0 }, !is_excluded, node.parent().is_none(), !is_draft)
+        };
+        let best = all.iter().rev().max_by_key(|node| (rank(node), nearness(node)))?;
+        let differing = &mut self.searched.as_mut()?.differing;
+        let mut differs = |other: &&Node| {
+            *differing.entry([best.clone(), (*other).clone()]).or_insert_with(|| best.to_value() != other.to_value())
+        };
+        let mut equals = all.iter().filter(|other| *other != best && rank(other) == rank(&best));
+        let Some(other) = equals.find(&mut differs) else { return Some(Ok(best.clone())) };
+        let error = Diagnostic::error(format!("two different schemas have the id `{id}`")).at(place.span);
+        let error = error.label(best.span, "this one").label(other.span, "and this one").caused_by(id.to_owned());
+        Some(Err(
+            error.help("in contracts.toml, list one under `exclude`, or name the other's folder under `[ref-urls]`")
+        ))
+    }
+
     fn search(&mut self) {
         if self.searched.is_some() {
             return;
         }
         let mut searched = Searched::default();
         // What cannot be read here is a mistake only of the contracts that refer to it.
-        let under_roots = self.ref_roots.iter().flat_map(|root| source::files_under(root, &mut Report::default()));
+        let under_roots = self.ref_roots.iter().flat_map(|root| source::files_under(root).files);
         let paths: Vec<_> = std::mem::take(&mut self.searchable).into_iter().chain(under_roots).collect();
         for path in paths {
             searched.broken.extend(self.load(&path).err());

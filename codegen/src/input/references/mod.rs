@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 pub use uri::split_fragment;
-pub use uses::{Reference, referred_files};
+pub use uses::{Reference, Referral, referred_files};
 
 use self::lookup::{Searched, existing};
 use crate::diagnostic::{Diagnostic, Report};
@@ -57,6 +57,8 @@ pub struct Resolver {
     ref_urls: Vec<(String, PathBuf)>,
     /// Files to look through for an `$id`, the first time that a path leads nowhere.
     pub searchable: Vec<PathBuf>,
+    /// The files and folders that `exclude` matches.
+    pub(crate) excluded: Vec<PathBuf>,
     searched: Option<Searched>,
     indexed: HashSet<FileId>,
     ids: HashMap<String, Vec<Node>>,

@@ -25,6 +25,15 @@ impl Reference {
     }
 }
 
+/// The most that other files take of one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Referral {
+    ToPart,
+    ToRoot,
+    /// To its root, from a document that may declare it as a message.
+    ByAsyncApi,
+}
+
 impl Resolver {
     /// Every reference from `root` to another document, whether or not a contract needs it.
     pub fn references_in(&mut self, root: &Node) -> Vec<Reference> {
@@ -71,8 +80,8 @@ fn holds_names(keyword: &str) -> bool {
         || ["$defs", "definitions", "schemas", "messages", "channels", "parameters"].contains(&keyword)
 }
 
-/// Notes the other files that `root` has a `$ref` to, and whether that is to their roots. Gives their roots.
-pub fn referred_files(resolver: &mut Resolver, root: &Node, referred: &mut HashMap<FileId, bool>) -> Vec<Node> {
+/// Notes the other files that `root` has a `$ref` to, and how. Gives their roots.
+pub fn referred_files(resolver: &mut Resolver, root: &Node, referred: &mut HashMap<FileId, Referral>) -> Vec<Node> {
     let mut roots = Vec::new();
     for Reference { place, target, is_name } in resolver.references_in(root) {
         if let Some(target) = target.filter(|_| is_name || place.key().is_some_and(|key| key == "$ref")) {
@@ -85,7 +94,9 @@ pub fn referred_files(resolver: &mut Resolver, root: &Node, referred: &mut HashM
                 true => target.parent().is_none(),
                 false => place.as_str().is_some_and(|text| uri::split_fragment(text).1.is_empty()),
             };
-            *referred.entry(target.span.file).or_default() |= is_whole;
+            let of_root = if root.has("asyncapi") { Referral::ByAsyncApi } else { Referral::ToRoot };
+            let known = referred.entry(target.span.file).or_insert(Referral::ToPart);
+            *known = if is_whole { of_root.max(*known) } else { *known };
             roots.push(resolver.sources.root_of(&target));
         }
     }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::unreadable;
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::Diagnostic;
 use crate::files::{extension, shown};
 
 pub const EXTENSIONS: &[&str] = &[
@@ -17,23 +17,33 @@ pub const EXTENSIONS: &[&str] = &[
     "avsc",
 ];
 
-/// The JSON and YAML files under `folder`, in a fixed order, those behind symbolic links last.
-pub fn files_under(folder: &Path, report: &mut Report) -> Vec<PathBuf> {
-    let mut files = files_under_but(folder, &|_| false, report);
-    files.retain(|path| !is_protobuf(path));
-    files
+/// What is under a folder.
+#[derive(Default)]
+pub struct Found {
+    /// In a fixed order, those behind symbolic links last.
+    pub files: Vec<PathBuf>,
+    /// An error for each folder that cannot be read, and for each link that makes a loop.
+    pub unreadable: Vec<Diagnostic>,
+    pub loops: Vec<Diagnostic>,
+}
+
+/// The JSON and YAML files under `folder`.
+pub fn files_under(folder: &Path) -> Found {
+    let mut found = files_under_but(folder, &|_| false);
+    found.files.retain(|path| !is_protobuf(path));
+    found
 }
 
 /// The same with the `.proto` files, and without the files and folders that are excluded.
-pub fn files_under_but(folder: &Path, is_excluded: &dyn Fn(&Path) -> bool, report: &mut Report) -> Vec<PathBuf> {
-    let mut walk = Walk { report, is_excluded, folders: HashSet::new(), files: Vec::new(), links: Vec::new() };
+pub fn files_under_but(folder: &Path, is_excluded: &dyn Fn(&Path) -> bool) -> Found {
+    let mut walk = Walk { found: Found::default(), is_excluded, folders: HashSet::new(), links: Vec::new() };
     walk.enter(folder);
     let mut next = 0;
     while let Some(link) = walk.links.get(next).cloned() {
         walk.follow(link);
         next += 1;
     }
-    walk.files
+    walk.found
 }
 
 /// The JSON and YAML files directly in `folder`.
@@ -68,10 +78,9 @@ pub fn is_protobuf(path: &Path) -> bool {
 }
 
 struct Walk<'a> {
-    report: &'a mut Report,
+    found: Found,
     is_excluded: &'a dyn Fn(&Path) -> bool,
     folders: HashSet<PathBuf>,
-    files: Vec<PathBuf>,
     links: Vec<PathBuf>,
 }
 
@@ -82,7 +91,8 @@ impl Walk<'_> {
             return;
         }
         let entries = entries(folder).unwrap_or_else(|cause| {
-            self.report.push(unreadable(folder, cause));
+            let error = unreadable(folder, cause).help("to leave it out, list it under `exclude` in contracts.toml");
+            self.found.unreadable.push(error);
             Vec::new()
         });
         for (name, kind) in entries {
@@ -95,21 +105,22 @@ impl Walk<'_> {
             } else if kind.is_dir() {
                 self.enter(&path);
             } else if is_candidate(&path) || is_protobuf(&path) {
-                self.files.push(path);
+                self.found.files.push(path);
             }
         }
     }
 
     fn follow(&mut self, link: PathBuf) {
         if !link.is_dir() {
-            self.files.extend((is_candidate(&link) || is_protobuf(&link)).then_some(link));
+            self.found.files.extend((is_candidate(&link) || is_protobuf(&link)).then_some(link));
             return;
         }
         let holders = link.ancestors().skip(1).filter_map(|folder| fs::canonicalize(folder).ok());
         if fs::canonicalize(&link).is_ok_and(|target| { holders }.any(|holder| holder.starts_with(&target))) {
             let message =
                 format!("the symbolic link `{}` makes a loop: it points at a folder that holds it", shown(&link));
-            self.report
+            self.found
+                .loops
                 .push(Diagnostic::error(message).help("remove the link, or list it under `exclude` in contracts.toml"));
         } else {
             self.enter(&link);

@@ -150,3 +150,52 @@ fn a_neighbouring_format_is_read_or_gets_advice() {
     generate("{openapi: 3.1.0, paths: {}}").exits(2).says("holds only a `$ref` to its schema");
     generate("{id: 7, schema: '{}'}").exits(2).says("jq -r .schema");
 }
+
+#[test]
+fn an_id_that_two_different_schemas_have_is_a_mistake() {
+    let with_id = |ty: &str| format!("{{$id: 'https://a.example/flag.json', type: {ty}}}");
+    let folder = Folder::with([
+        ("contracts/shop/sold.v1.yaml", "properties: {a: {$ref: 'https://a.example/flag.json'}}".to_owned()),
+        ("contracts/shared/flag.json.yaml", with_id("boolean")),
+        ("contracts/shared/current.yaml", with_id("number")),
+        ("contracts/shop/other.yaml", with_id("boolean")),
+    ]);
+    let generate = |flags: &str| folder.contracts(&format!("generate --select shop.sold {flags}"));
+    generate("").exits(0).says("pub a: Option<bool>");
+    folder.write("contracts/shop/other.yaml", with_id("string"));
+    generate("").exits(2).says("two different schemas have the id").says("other.yaml").says("flag.json.yaml");
+    generate("--exclude other.yaml").exits(0).says("pub a: Option<bool>");
+
+    let tree = |version: &str, ty| {
+        let event = "{$id: 'https://a.example/sold.json', properties: {a: {$ref: 'https://a.example/flag.json'}}}";
+        [("shop.sold.yaml", event.to_owned()), ("flag.yaml", with_id(ty))]
+            .map(|(name, text)| (format!("contracts/{version}/{name}"), text))
+    };
+    let trees = Folder::with([tree("v1", "boolean"), tree("v2", "string")].concat());
+    trees.contracts("generate --select shop.sold.v2").exits(0).says("pub a: Option<String>");
+}
+
+#[test]
+fn a_clash_of_names_or_a_broken_parameter_stops_no_report() {
+    let document = "{asyncapi: 2.6.0, channels: {
+        'a.{id}': {parameters: {id: {schema: {type: string, pattern: '('}}}, publish: {message: {name: Bad}}},
+        b: {publish: {message: {name: Good}}}}}";
+    let folder = Folder::with([("contracts/asyncapi.yaml", document), ("m.json", "{}")]);
+    assert_eq!(column(&folder.contracts("list --format json").exits(1).says("pattern"), "id"), ["good.v1"]);
+    folder.contracts("lint").exits(1).says("1 contract linted");
+    folder.contracts("validate --as good m.json").exits(0);
+
+    let folder = Folder::with([("contracts/shop.a-b.v1.json", OBJECT), ("contracts/shop.a.b.v1.json", OBJECT)]);
+    assert_eq!(column(&folder.contracts("list --format json").exits(1).says("would both be named"), "id").len(), 2);
+    folder.contracts("generate --select shop.a.b").exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_loop_of_links_stops_only_a_build_of_everything() {
+    let folder = Folder::with([("contracts/shop.sold.v1.json", OBJECT)]);
+    std::os::unix::fs::symlink(".", folder.path("contracts/again")).unwrap();
+    assert_eq!(column(&folder.contracts("list --format json").exits(1).says("makes a loop"), "id"), ["shop.sold.v1"]);
+    folder.contracts("generate --select shop.*").exits(0);
+    folder.contracts("generate").exits(2);
+}

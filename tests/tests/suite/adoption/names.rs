@@ -30,7 +30,9 @@ fn a_variant_is_named_by_what_tells_it_apart() {
     );
     for (field, expected) in [
         (&*any_of(&["min: {}", "$type: {const: dock}", "$type: {const: gate}"]), "Min Dock Gate"),
-        (&any_of(&["a: {}", "a: {}"]), "A AAlternative"),
+        (&any_of(&["a: {description: Sent.}", "a: {description: Lost.}", "b: {}"]), "A B"),
+        (&any_of(&["a: {type: string}", "a: {type: string, maxLength: 3}"]), "A AMaxLength3"),
+        (&any_of(&["a: {type: string, pattern: ^eu}", "a: {type: string, pattern: ^us}"]), "APatternEu APatternUs"),
         (&side_by_side, "CardPost CardDrone CashPost CashDrone"),
         ("{anyOf: [{$ref: '#/$defs/Os'}, {$ref: '#/$defs/Vm'}]}", "Os Vm"),
         (
@@ -48,6 +50,28 @@ fn a_variant_is_named_by_what_tells_it_apart() {
         assert_eq!(variants(field, definitions), expected);
     }
     generate("", &format!("properties: {{u: {side_by_side}}}")).says("CashDrone(UCashDrone)");
+}
+
+#[test]
+fn no_type_is_named_by_a_hash() {
+    let keys =
+        |pattern| format!("{{properties: {{u: {{properties: {{key: {{type: string, pattern: {pattern}}}}}}}}}}}");
+    let schema = format!(
+        "{{properties: {{kind: {{}}}}, if: {{properties: {{kind: {{const: global}}}}}}, then: {}, else: {}}}",
+        keys("a"),
+        keys("b")
+    );
+    generate("", &schema).says("Global(UObject)").says("NotGlobal(UNotGlobal)");
+    let triplets = "properties: {ship_to: {enum: [a]}, shipTo: {enum: [b]}, ShipTo: {enum: [c]}, ship: {properties: {to: {enum: [d]}}}}";
+    generate("", triplets).says("enum ShipToEnum ").says("enum ShipToPascal ").says("enum ToOfShip ");
+}
+
+#[test]
+fn a_union_that_may_be_null_is_the_same_union() {
+    let schema = "{properties: {step: {$ref: '#/$defs/Step'}, next: {anyOf: [{$ref: '#/$defs/Step'}, {type: 'null'}]}},
+        $defs: {Step: {oneOf: [{enum: [Idle]}, {const: Held}, {required: [Failed], properties: {Failed: {}}}]}}}";
+    let source = generate("", schema).says("pub next: Option<Option<Step>>").stdout;
+    assert_eq!(source.matches("pub enum Step").count() + 1, source.matches("pub enum ").count());
 }
 
 #[test]

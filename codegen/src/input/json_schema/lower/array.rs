@@ -29,7 +29,7 @@ impl Lowering<'_> {
         let length = all.nodes().map(|node| positions_and_rest(node).0.len()).max().unwrap_or(0);
         let mut lower = |index| match &item(all, index)[..] {
             [] => Type::of(Kind::Any),
-            declared => self.lower_with_notes(declared, Some(&all.place)).0,
+            declared => self.lower_item(declared, Some(&all.place)),
         };
         let rest = lower(length);
         if length == 0 {

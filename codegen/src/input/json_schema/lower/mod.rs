@@ -32,7 +32,7 @@ use crate::diagnostic::Diagnostic;
 use crate::input::entry::{ChannelEntry, Entry};
 use crate::input::references::{Resolver, Schema};
 use crate::input::source::Node;
-use crate::model::{Body, DefId, Definition, Kind, Model, Notes, Pattern, Type};
+use crate::model::{Annotation, Body, DefId, Definition, Kind, Model, Notes, Pattern, Type};
 use crate::settings::Settings;
 
 /// The work that merging may take: this much, and one step more for each few bytes of the sources.
@@ -137,6 +137,13 @@ impl<'a> Lowering<'a> {
 
     fn lower(&mut self, declared: &[Schema]) -> Type {
         if declared.is_empty() { Type::of(Kind::Any) } else { self.lower_with_notes(declared, None).0 }
+    }
+
+    /// The type of an array's item or a map's value. With no field to hold its default, that is an annotation.
+    fn lower_item(&mut self, declared: &[Schema], holder: Option<&Node>) -> Type {
+        let (mut ty, notes) = self.lower_with_notes(declared, holder);
+        ty.annotations.extend(notes.default.map(|value| Annotation::new("default", value)));
+        ty
     }
 
     /// The type of a value that satisfies all of `declared`, which is not empty.

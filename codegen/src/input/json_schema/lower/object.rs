@@ -45,11 +45,8 @@ impl Lowering<'_> {
         let values: Vec<_> = all.parts.iter().filter_map(of_every_key).collect();
         let is_closed = values.is_empty() && all.has_any(&["additionalProperties"]);
         if !is_closed && !all.nodes().any(declares) && (!values.is_empty() || self.branch_fields(all).is_empty()) {
-            let mut values = if values.is_empty() {
-                Type::of(Kind::Any)
-            } else {
-                self.lower_with_notes(&values, Some(&all.place)).0
-            };
+            let mut values =
+                if values.is_empty() { Type::of(Kind::Any) } else { self.lower_item(&values, Some(&all.place)) };
             values.sensitive |= self.has_sensitive_keys(all);
             return Type { rules: self.rules(all, Some(JsonType::Object)), ..Type::of(Kind::Map(Box::new(values))) };
         }
@@ -176,7 +173,7 @@ impl Lowering<'_> {
             let ty = if rest.is_empty() {
                 is_free_form.then(|| Type::of(Kind::Any))
             } else {
-                Some(self.lower_with_notes(&rest, Some(&all.place)).0)
+                Some(self.lower_item(&rest, Some(&all.place)))
             };
             object.extra = ty.map(|ty| Extra { patterns: Vec::new(), pattern_types: Vec::new(), ty });
             return;

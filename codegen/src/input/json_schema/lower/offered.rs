@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Lowering, Selection};
-use crate::input::entry::Entry;
 use crate::input::guess::files::looks_like_schema;
 use crate::input::references::Schema;
 use crate::input::source::Node;
