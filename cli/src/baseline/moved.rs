@@ -138,9 +138,10 @@ fn lost<'a>(copy: &Path, gone: &'a [PathBuf], is_known: impl Fn(&str) -> bool) -
     lost
 }
 
-/// The keys under `properties`, at any depth.
+/// The keys under `properties` at any depth, and the whole text, so that one common key is not enough.
 fn keys(entry: &Entry) -> BTreeSet<String> {
     let (mut pending, mut keys) = (Vec::from_iter(entry.payload.iter().map(|payload| &payload.node)), BTreeSet::new());
+    keys.extend(pending.iter().map(|payload| payload.to_json()));
     while let Some(node) = pending.pop() {
         keys.extend(node.members_of("properties").iter().map(|field| field.key.clone()));
         keys.extend(node.str_of("$ref").map(str::to_owned));

@@ -7,7 +7,7 @@ use event_contracts_codegen::files::Span;
 use event_contracts_codegen::input::naming;
 
 use event_contracts_codegen::json::MAX_NESTING;
-use event_contracts_codegen::model::{DefId, JsonType, Kind, Model, Notes, Type};
+use event_contracts_codegen::model::{DefId, JsonType, Kind, Model, Notes, Rule, Type};
 use serde_json::Value;
 
 use crate::findings::Side::{self, New, Old};
@@ -224,7 +224,9 @@ impl<'w, 'm> Walk<'w, 'm> {
         // Only a type that names no definition can be compared as it stands.
         let is_plain = |ty: &Type| ty.innermost().named().is_none() && !matches!(ty.innermost().kind, Kind::Custom(_));
         let says_the_same = || old.layers().zip(new.layers()).all(|(old, new)| old.annotations == new.annotations);
-        if is_plain(old) && old == new && says_the_same() {
+        // A condition has annotations of its own.
+        let has_condition = || old.layers().flat_map(|ty| &ty.rules).any(|rule| matches!(rule, Rule::Satisfies(_)));
+        if is_plain(old) && old == new && !has_condition() && says_the_same() {
             return;
         }
         self.own_annotations(place);

@@ -278,6 +278,15 @@ fn a_move_that_drops_or_renames_a_contract_removes_it() {
 }
 
 #[test]
+fn a_move_that_changes_every_name_is_still_a_move() {
+    let (before, after) = ("properties: {a: {}, b: {}, c: {}}", "properties: {a: {}, b: {}, c: {type: string}}");
+    let folder = repository([("schemas/shop.sold.v1.yaml", before)]);
+    git(&folder, "rm -r schemas");
+    folder.write("contracts/store.purchased.v1.yaml", after);
+    folder.contracts("check").exits(1).says("[contract-removed]: shop.sold.v1");
+}
+
+#[test]
 fn a_project_that_moved_keeps_its_settings() {
     let folder = repository([("shop/contracts.toml", "wire = 'envelope'"), ("shop/contracts/shop.sold.v1.yaml", TEXT)]);
     git(&folder, "mv shop store");

@@ -197,7 +197,10 @@ fn no_event_may_take_the_type_or_the_id_field_that_another_side_goes_by() {
 
 #[test]
 fn an_items_default_and_a_channels_servers_are_compared() {
-    let tuple = |parts| of_schemas("", edited("properties: {a: {prefixItems: [{}, {type: number$$}]}}", parts));
+    let tuple =
+        |parts| of_schemas("", edited("properties: {a: {type: array, prefixItems: [{}, {type: number$$}]}}", parts));
+    let untyped = edited("properties: {a: {prefixItems: [{default: $$}]}}", ["1", "2"]);
+    assert_eq!(of_schemas("", untyped), "error meaning-changed");
     assert_eq!(tuple([", default: 1", ", default: 2"]), "error default-changed");
     assert_eq!(tuple(["", ", default: 2"]), "note default-added");
     let servers = |parts| {

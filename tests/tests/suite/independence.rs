@@ -137,7 +137,7 @@ fn no_use_of_a_shared_type_changes_another() {
             let fields = ["a", "meta", "c"].map(|key| (key, rng.choice(uses(file)).unwrap()));
             json!({"properties": Value::from_iter(fields)})
         };
-        let events = ["shop.a.v1", "shop.b.v1", "shop.c.v2"].map(|id| (id, payload(file)));
+        let events = ["shop.a.v1", "shop.b.v1", "shop.c.v1"].map(|id| (id, payload(file)));
         let mut lender = if file.starts_with("shop") { payload("") } else { json!({}) };
         lender["$defs"] = definitions();
         let load = |events: &[(&str, Value)], select: &[&str]| {
