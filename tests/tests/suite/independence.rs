@@ -105,7 +105,7 @@ fn uses(file: &str) -> Vec<Value> {
         json!({"allOf": [to("Payment"), to("Base")]}),
         json!({"allOf": [to("Level")], "x-closed": true}),
         json!({"items": to("Holder"), "uniqueItems": true}),
-        json!({"prefixItems": [to("Price")]}),
+        json!({"type": "array", "prefixItems": [to("Price")]}),
     ];
     plain.map(to).into_iter().chain(shaped).collect()
 }

@@ -53,9 +53,10 @@ struct Lowering<'a> {
     borrowed: Vec<Schema>,
     /// The definitions that a payload or headers have taken as their own.
     roots: HashSet<DefId>,
-    /// The types that other types may be inside of, by the schemas that made them and whether they are closed.
-    composites: HashMap<(Vec<Part>, bool, Site<'a>), Progress>,
-    structs: HashMap<(Vec<Part>, Site<'a>), DefId>,
+    /// The types that other types may be inside of, by their schemas, whether they are closed, and the schema that names them.
+    /// Without that last, a merger of two schemas would be named after whichever place was met first.
+    composites: HashMap<(Vec<Part>, bool, Node), Progress>,
+    structs: HashMap<(Vec<Part>, Node), DefId>,
     by_anchor: HashMap<Node, Vec<DefId>>,
     /// Structs get their fields later, which ends recursion and keeps the stack shallow.
     unfilled: VecDeque<(DefId, Conjunction)>,
@@ -70,13 +71,6 @@ struct Lowering<'a> {
     depth: usize,
     steps: usize,
     is_exhausted: bool,
-}
-
-/// How far a type that merges several schemas is shared: within a contract, and elsewhere by one place.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Site<'a> {
-    Contract(&'a str),
-    Shared(Node),
 }
 
 enum Progress {
@@ -130,11 +124,7 @@ pub fn lower(resolver: &mut Resolver, selection: &Selection, settings: &Settings
     Model { contracts, referenced, channels, schemas, ..lowering.model }
 }
 
-impl<'a> Lowering<'a> {
-    fn site(&self, anchor: &Anchor) -> Site<'a> {
-        self.origins.contract_of(&anchor.node).map_or_else(|| Site::Shared(anchor.node.clone()), Site::Contract)
-    }
-
+impl Lowering<'_> {
     fn lower(&mut self, declared: &[Schema]) -> Type {
         if declared.is_empty() { Type::of(Kind::Any) } else { self.lower_with_notes(declared, None).0 }
     }
@@ -180,7 +170,7 @@ impl<'a> Lowering<'a> {
                 return or_null(self.lower_conjunction(&alone));
             }
         }
-        let key = (all.parts.clone(), all.is_closed(), self.site(&all.anchor(|_| true)));
+        let key = (all.parts.clone(), all.is_closed(), all.anchor(|_| true).node);
         match self.composites.get(&key) {
             Some(Progress::Done(ty)) => return ty.clone(),
             Some(Progress::Started(Some(id))) => return Type::of(Kind::Named(*id)),

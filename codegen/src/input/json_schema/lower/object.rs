@@ -57,7 +57,7 @@ impl Lowering<'_> {
         };
         let key: Vec<_> = all.parts.iter().filter(|part| shapes_object(part)).map(plain).collect();
         let anchor = all.anchor(shapes_object);
-        let key = (key, self.site(&anchor));
+        let key = (key, anchor.node.clone());
         let id = self.structs.get(&key).copied().unwrap_or_else(|| {
             let own = Conjunction { parts: key.0.clone(), ..Conjunction::at(anchor.node.clone()) };
             let id = self.define(Body::Struct(Struct::default()), anchor);

@@ -45,11 +45,6 @@ impl<'a> Origins<'a> {
         *self.branches.entry(node.clone()).or_insert(next)
     }
 
-    /// The id of the contract that a schema is written inside of.
-    pub fn contract_of(&self, node: &Node) -> Option<&'a str> {
-        node.ancestors().find_map(|node| Some(&*self.homes.get(&node)?.0.routing.id))
-    }
-
     pub fn of(&mut self, Anchor { node, parts }: &Anchor, files: &Files) -> Origin {
         let lineage: Vec<_> = node.ancestors().collect();
         let top = lineage.iter().position(|node| self.homes.contains_key(node)).unwrap_or(lineage.len() - 1);
