@@ -1,7 +1,7 @@
 //! The generated code under test. It must be clean under rustc, clippy and rustdoc.
 #![deny(warnings)]
 
-/// The contracts of the README and the examples.
+/// The contracts of the manual and the examples.
 pub mod samples {
     event_contracts::include_contracts!("samples");
 }
@@ -119,8 +119,6 @@ pub fn through_cbor<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T
 /// The Rust in the manual. The suite follows the tutorial.
 #[cfg(doctest)]
 mod manual {
-    #[doc = include_str!("../../README.md")]
-    struct Readme;
     #[doc = include_str!("../../docs/types.md")]
     struct Types;
     #[doc = include_str!("../../docs/testing.md")]

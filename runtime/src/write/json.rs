@@ -340,4 +340,13 @@ mod tests {
         assert_eq!(String::from_utf8(json).unwrap(), serde_json::to_string(&value).unwrap());
         assert!(super::append_json(&mut Vec::new(), &BTreeMap::from([([1], 1)])).is_err());
     }
+
+    /// serde_json marks these by private names. If it changes them, they would be written as objects.
+    #[test]
+    fn raw_values_and_numbers_of_serde_json_are_written_as_their_text() {
+        let raw = serde_json::value::RawValue::from_string("[1.50]".to_owned()).unwrap();
+        let mut json = Vec::new();
+        super::append_json(&mut json, &(raw, serde_json::Number::from(7))).unwrap();
+        assert_eq!(json, b"[[1.50],7]");
+    }
 }

@@ -1,6 +1,6 @@
-//! Follows the tutorial, and runs the commands that the other pages show.
+//! Follows the README and the tutorial, and runs the commands that the other pages show.
 //!
-//! In the tutorial, a block belongs to the last path in the text before it. A `diff` block edits that
+//! There, a block belongs to the last path in the text before it. A `diff` block edits that
 //! file and any other block replaces it. In a `console` block, the lines after a command are parts of its output.
 
 use std::fs;
@@ -42,42 +42,63 @@ fn apply(diff: &str, mut text: String) -> String {
     text
 }
 
-#[test]
-fn the_tutorial_runs_as_written() {
+/// Runs the commands of a `console` block. One that shows a finding may exit with 1.
+fn run_console(folder: &Folder, block: &str) {
+    for step in format!("\n{block}").split("\n$ ").skip(1) {
+        let mut lines = step.lines();
+        let ran = shell(folder, lines.next().unwrap());
+        let shows_findings = ran.code == 1 && ["major[", ": invalid "].iter().any(|finding| step.contains(finding));
+        lines.fold(ran.exits(shows_findings.into()), Ran::says);
+    }
+}
+
+fn follow(blocks: impl IntoIterator<Item = (String, String, String)>) -> Folder {
     // With the repository's versions, the build needs no network.
     let folder = Folder::with([("Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap())]);
-    for (before, language, body) in blocks("docs/tutorial.md") {
+    for (before, language, body) in blocks {
         let path = || {
             before.split('`').skip(1).step_by(2).filter(|code| Path::new(code).extension().is_some()).last().unwrap()
         };
         match language.as_str() {
-            "console" => {
-                for step in format!("\n{body}").split("\n$ ").skip(1) {
-                    let mut lines = step.lines();
-                    let ran = shell(&folder, lines.next().unwrap()).exits(0);
-                    lines.fold(ran, Ran::says);
-                }
-            }
+            "console" => run_console(&folder, &body),
             "diff" => folder.write(path(), apply(&body, folder.read(path()))),
             _ => folder.write(path(), body),
         }
     }
+    folder
+}
+
+#[test]
+fn the_quick_start_runs_as_written() {
+    let is_step = |(_, language, _): &(_, String, _)| !["sh", "rs", "json"].contains(&language.as_str());
+    assert!(follow(blocks("README.md").into_iter().filter(is_step)).path(".github/workflows/contracts.yml").exists());
+}
+
+#[test]
+fn the_tutorial_runs_as_written() {
+    let folder = follow(blocks("docs/tutorial.md"));
     assert!(folder.read("shop-contracts/Cargo.toml").contains("version = \"0.2.0\""));
 }
 
 #[test]
 fn the_commands_and_settings_of_the_other_pages_work() {
-    let folder = Folder::with([("transfers.jsonl", ""), ("contracts.toml", "")]);
+    let folder = Folder::with([
+        ("transfers.jsonl", include_str!("../../cases/records/transfers.jsonl")),
+        ("contracts.toml", ""),
+    ]);
     let start = "cp -R \"$EVENT_CONTRACTS/contracts\" . && git init -q -b main && git add . && git commit -qm start";
     shell(&folder, start).exits(0);
     let mut commands = 0;
-    for page in pages().chain(["README.md".to_owned()]).filter(|page| page != "docs/tutorial.md") {
+    for page in pages().filter(|page| page != "docs/tutorial.md") {
         for (_, language, body) in blocks(&page) {
             if language == "toml" && !body.contains("version =") && !body.contains("dependencies]") {
                 folder.write("contracts.toml", &body);
                 shell(&folder, "contracts lint").exits(0);
             }
-            let starts = ["contracts ", "$ contracts ", "- run: contracts ", "cargo run -- "];
+            if language == "console" {
+                run_console(&folder, &body);
+            }
+            let starts = ["contracts ", "- run: contracts "];
             for arguments in
                 body.lines().filter_map(|line| starts.iter().find_map(|start| line.trim().strip_prefix(start)))
             {
@@ -87,7 +108,7 @@ fn the_commands_and_settings_of_the_other_pages_work() {
         }
         folder.write("contracts.toml", "");
     }
-    assert!(commands >= 7, "only {commands} commands were found");
+    assert!(commands >= 5, "only {commands} commands were found");
 }
 
 #[test]
@@ -107,11 +128,12 @@ fn links_between_pages_lead_somewhere() {
 #[test]
 fn the_readme_shows_a_real_contract_and_its_real_code() {
     let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let mut command = Folder::with([("empty", "")]).command();
-    let generated = Ran::of(command.current_dir(repository()).arg("generate")).stdout;
-    let contract = fs::read_to_string(repository().join("contracts/events/transfers.transfer.failed.v1.json")).unwrap();
+    let folder = Folder::with([("empty", "")]);
+    folder.contracts("init").exits(0);
+    let generated = folder.contracts("generate").stdout;
+    let contract = folder.read("contracts/events/orders.order-placed.v1.json");
     for (wanted, whole) in [("json", contract), ("rs", generated)] {
         let (.., shown) = blocks("README.md").into_iter().find(|(_, language, _)| language == wanted).unwrap();
-        assert!(shown.lines().all(|line| words(&whole).contains(&words(line))), "{shown}");
+        assert!(shown.lines().all(|line| words(&whole).contains(words(line).trim_end_matches(','))), "{shown}");
     }
 }

@@ -9,18 +9,30 @@ fn folder() -> Folder {
 }
 
 #[test]
-fn every_command_has_help_with_examples_and_completes() {
+fn every_command_has_help_with_examples() {
     let folder = folder();
     folder.contracts("--version").exits(0).says("contracts 0.");
     let help = folder.contracts("--help").exits(0).stdout;
     let listed = help.split("Commands:\n").nth(1).unwrap().lines().map_while(|line| line.split_whitespace().next());
     let commands: Vec<_> = listed.filter(|name| *name != "help").collect();
     assert!(commands.contains(&"package"));
-    let scripts =
-        ["bash", "zsh", "fish"].map(|shell| folder.contracts(&format!("completions {shell}")).exits(0).stdout);
     for command in commands {
         folder.contracts(&format!("{command} --help")).exits(0).says(&format!("\n  contracts {command}"));
-        assert!(scripts.iter().all(|script| script.contains(command)));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn bash_completes_commands_flags_and_their_values() {
+    let folder = folder();
+    folder.write("completions", folder.contracts("completions bash").exits(0).stdout);
+    let complete = r#"source ./completions; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+        _contracts contracts "${@: -1}" "${@: -2:1}"; echo -n "${COMPREPLY[*]}""#;
+    for (typed, offered) in
+        [("pac", "package pact"), ("check --ag", "--against"), ("validate --wire h", "headers hybrid")]
+    {
+        let mut bash = folder.tool("bash");
+        assert_eq!(Ran::of(bash.args(["-c", complete, "bash", "contracts"]).args(typed.split(' '))).stdout, offered);
     }
 }
 
