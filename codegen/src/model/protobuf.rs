@@ -36,7 +36,12 @@ pub struct Declaration {
     /// In [`ProtoFile::text`].
     pub offset: usize,
     pub comment: Option<String>,
+    /// The JSON of the comment's line that starts with [`X_EVENT`]. The comment is without that line.
+    pub x_event: Option<String>,
 }
+
+/// Starts a line of a message's comment that says what a schema's `x-event` would.
+pub const X_EVENT: &str = "x-event:";
 
 impl Protobuf {
     /// The file that declares the message.
@@ -61,7 +66,7 @@ impl Protobuf {
 
     pub fn root(&self) -> Declaration {
         let own = self.declaration(&self.message.parent_file(), self.message.path());
-        own.cloned().unwrap_or(Declaration { span: self.file().span, offset: 0, comment: None })
+        own.cloned().unwrap_or(Declaration { span: self.file().span, offset: 0, comment: None, x_event: None })
     }
 
     pub fn is_deprecated(&self) -> bool {

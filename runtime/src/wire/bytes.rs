@@ -128,7 +128,7 @@ impl Wire {
         }
         #[cfg(feature = "protobuf")]
         if info.codec == Codec::Protobuf {
-            return self.framer.write(record, metadata, info, &super::framing::protobuf::after_id(framing, info)?);
+            return self.framer.write(record, metadata, info, &super::framing::protobuf::after_id(&self.framer, info)?);
         }
         self.framer.write(record, metadata, info, &[])
     }

@@ -4,8 +4,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use serde_json::{Value, json};
+
 use super::folder::{Candidate, Listing};
-use crate::files::shown;
+use crate::diagnostic::Diagnostic;
+use crate::files::{Span, shown};
 use crate::input::entry::Entry;
 use crate::input::guess::files::is_named_like_an_event;
 use crate::input::guess::messages;
@@ -14,8 +17,9 @@ use crate::input::naming::Naming;
 use crate::input::overrides::Overrides;
 use crate::input::references::Resolver;
 use crate::input::source::protobuf::Compiled;
-use crate::input::source::{Node, is_protobuf};
-use crate::model::protobuf::Protobuf;
+use crate::input::source::{Json, Member, Node, is_protobuf};
+use crate::model::protobuf::reflect::MessageDescriptor;
+use crate::model::protobuf::{Declaration, Protobuf};
 use crate::model::routing::BY_PATH;
 use crate::model::{Codec, Source, Sourced};
 use crate::settings::Settings;
@@ -102,6 +106,8 @@ fn events(candidate: &Candidate, compiled: &Compiled, is_shared: bool, overrides
     let by_path = messages::named_by_path(file, &path, &unused).filter(|_| has_version);
     let unused: HashSet<_> = unused.iter().map(|message| message.name()).collect();
     let is_vendored = file.package_name().starts_with("google.");
+    let is_marked = |message: &MessageDescriptor| compiled.payload(message.clone()).root().x_event.is_some();
+    let has_marks = file.messages().any(|message| is_marked(&message));
     let events = file.messages().filter_map(|message| {
         let is_by_path = by_path.as_ref() == Some(&message);
         let (naming, by) = if is_by_path {
@@ -110,7 +116,9 @@ fn events(candidate: &Candidate, compiled: &Compiled, is_shared: bool, overrides
             (messages::naming(&message, &path), "the message's full name")
         };
         let reason = match () {
+            () if is_marked(&message) => "its comment has `x-event`",
             () if overrides.has_table_for(&naming) => "contracts.toml has a table for it",
+            () if has_marks => return None,
             () if is_by_path && (!is_shared || is_named_like_an_event(&path)) => "its file is named after it",
             () if !is_shared && !is_vendored && unused.contains(message.name()) => "no other message uses it",
             () => return None,
@@ -122,12 +130,36 @@ fn events(candidate: &Candidate, compiled: &Compiled, is_shared: bool, overrides
 
 impl Event {
     fn entry(self, resolver: &mut Resolver, overrides: &Overrides) -> Entry {
-        let span = self.payload.root().span;
-        let versions = self.naming.versions.iter().map(|&version| Sourced::stated(version, span, self.by)).collect();
+        let Declaration { span, x_event, .. } = self.payload.root();
+        let stated = x_event.map(|text| serde_json::from_str(&text)).transpose().unwrap_or_else(|cause| {
+            let error = Diagnostic::error(format!("the `x-event` above this message is not JSON: {cause}")).at(span);
+            resolver.report.push(error.help(r#"write it on one line, as in `// x-event: {"topic": "orders"}`"#));
+            None
+        });
+        let declaration = node(&stated.map_or(json!({}), |stated: Value| json!({"x-event": stated})), span);
+        // A package's version may not be the event's.
+        let is_overruled = self.by != BY_PATH && declaration.at("/x-event/version").is_some();
+        let versions = self.naming.versions.iter().filter(|_| !is_overruled);
+        let versions = versions.map(|&version| Sourced::stated(version, span, self.by)).collect();
         let name = Sourced::stated(self.naming.name(), span, self.by);
-        let mut entry = Entry::new(resolver, overrides, &Node::object(span, []), None, name, versions);
+        let mut entry = Entry::new(resolver, overrides, &declaration, None, name, versions);
         (entry.reason, entry.encoding.codec) = (Source::Guessed(self.reason), Codec::Protobuf);
         entry.encoding.protobuf = Some(Rc::new(self.payload));
         entry
     }
+}
+
+/// A value that stands in no document, with all its parts at one place.
+fn node(value: &Value, span: Span) -> Node {
+    let json = match value {
+        Value::Null => Json::Null,
+        Value::Bool(flag) => Json::Bool(*flag),
+        Value::Number(number) => Json::Number(number.to_string()),
+        Value::String(text) => Json::String(text.clone()),
+        Value::Array(items) => Json::Array(items.iter().map(|item| node(item, span)).collect()),
+        Value::Object(members) => {
+            Json::Object(members.iter().map(|(key, own)| Member::new(key, node(own, span))).collect())
+        }
+    };
+    Node::new(span, json)
 }

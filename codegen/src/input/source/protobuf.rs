@@ -11,7 +11,7 @@ use super::{Node, Sources, refuse_lfs_pointer, unreadable};
 use crate::diagnostic::Diagnostic;
 use crate::files::{FileId, Span};
 use crate::model::protobuf::reflect::{FileDescriptor, MessageDescriptor};
-use crate::model::protobuf::{Declaration, ProtoFile, Protobuf};
+use crate::model::protobuf::{Declaration, ProtoFile, Protobuf, X_EVENT};
 
 /// protox follows imports by recursion.
 const MAX_IMPORT_DEPTH: usize = 100;
@@ -79,8 +79,11 @@ impl Text {
             let offset = self.lines.get(line)?.0 + column;
             let length = self.text.get(offset..)?.find(['{', ';', '\n']).unwrap_or(0);
             let comment = location.leading_comments.as_ref().or(location.trailing_comments.as_ref());
-            let comment = comment.map(|text| Vec::from_iter(text.lines().map(str::trim)).join("\n").trim().to_owned());
-            Some((location.path.clone(), Declaration { span: self.span(offset, length), offset, comment }))
+            let lines = comment.into_iter().flat_map(|text| text.lines().map(str::trim));
+            let (stated, prose): (Vec<_>, Vec<_>) = lines.partition(|line| line.starts_with(X_EVENT));
+            let comment = Some(prose.join("\n").trim().to_owned()).filter(|text| !text.is_empty());
+            let x_event = stated.last().map(|line| line[X_EVENT.len()..].to_owned());
+            Some((location.path.clone(), Declaration { span: self.span(offset, length), offset, comment, x_event }))
         });
         declarations.collect()
     }

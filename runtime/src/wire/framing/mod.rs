@@ -3,6 +3,8 @@
 mod frame;
 mod framer;
 #[cfg(feature = "protobuf")]
+mod outline;
+#[cfg(feature = "protobuf")]
 pub mod protobuf;
 mod schema;
 mod table;

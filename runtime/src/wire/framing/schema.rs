@@ -64,6 +64,9 @@ impl Schema {
                 None => name,
             }),
         };
+        #[cfg(feature = "protobuf")]
+        let (contract, record_name) =
+            if schema_type == SchemaType::Protobuf { main_message(&text) } else { (contract, record_name) };
         let (references, subjects, compiled) = Default::default();
         Self { schema_type, text, references, subjects, contract, record_name, compiled }
     }
@@ -141,6 +144,12 @@ impl Schema {
         same.or_else(|| namesakes.next().filter(|_| namesakes.next().is_none()))
     }
 
+    /// Whether it is a `.proto` file with a contract's message.
+    #[cfg(all(feature = "protobuf", feature = "registry"))]
+    pub(crate) fn has_message_of(&self, info: &ContractInfo) -> bool {
+        super::outline::Outline::of(&self.text).0.iter().any(|message| message.full_name == info.message.0)
+    }
+
     /// Which of a consumer's contracts it is.
     pub(crate) fn select(&self, contracts: Contracts<'_>, destination: Option<&str>) -> Selection {
         if let Some((name, version)) = &self.contract {
@@ -166,6 +175,15 @@ impl Schema {
             .next()
             .map_or(Selection::Unknown(Unknown::Type), Selection::Known)
     }
+}
+
+/// The contract that a `.proto` file states, and the full name of its message.
+#[cfg(feature = "protobuf")]
+fn main_message(text: &str) -> (Option<(String, Option<Version>)>, Option<String>) {
+    let outline = super::outline::Outline::of(text);
+    let at = |pointer| text_at(outline.main_message()?.x_event.as_ref()?.as_bytes(), pointer);
+    let contract = at("/name").map(|name| (name, at("/version").and_then(|own| own.parse().ok())));
+    (contract, outline.main_message().map(|message| message.full_name.clone()))
 }
 
 impl fmt::Debug for Schema {

@@ -80,8 +80,8 @@ fn two_majors_with_one_name_are_told_apart_or_parked() {
     let file =
         |mark: &str| Schema::new(SchemaType::Protobuf, format!("package orders;\n{mark}\nmessage OrderPlaced {{}}"));
     ids.insert(1, file(""));
-    ids.insert(3, file("// x-event: orders.order-placed.v3"));
-    ids.insert(4, file("// x-event: orders.order-placed.v4"));
+    ids.insert(3, file(r#"// x-event: {"name": "orders.order-placed", "version": "3.1"}"#));
+    ids.insert(4, file(r#"// x-event: {"name": "orders.order-placed", "version": "4.0"}"#));
     let wire = Wire::headers().with_schema_ids(&ids);
     assert_eq!(reason::<Event>(&wire, &bare(1, b"\0", b"\x08\x07")), OtherReason::UnknownType);
     assert_eq!(known::<Event>(&wire, &bare(3, b"\0", b"\x08\x07")).payload, OrderPlacedV3 { order_id: 7 }.into());

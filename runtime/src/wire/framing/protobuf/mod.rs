@@ -1,21 +1,43 @@
 //! A Protobuf schema id stands for a whole file, so the frame goes on to say which of its messages this is.
 
-mod outline;
 mod pointer;
+
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use self::outline::Outline;
-pub use self::pointer::after_id;
-use super::frame::Frame;
+use super::frame::{Frame, broken};
 use super::framer::Framer;
+use super::outline::Outline;
 use super::schema::{Schema, SchemaType};
 use crate::wire::dispatch::{Contracts, Selection, Unknown};
+use crate::wire::values::Framing;
 use crate::{Codec, ContractInfo, Error};
 
 /// What says which message a frame holds, and then the message's own bytes.
 pub fn split(frame: Frame<'_>) -> Result<(&[u8], &[u8]), Error> {
     pointer::read(frame).map(|(_, after_id, body)| (after_id, body))
+}
+
+/// What follows the id of a contract's message. The registered file may have it elsewhere than the contract's does.
+pub fn after_id(framer: &Framer, info: &ContractInfo) -> Result<Vec<u8>, Error> {
+    let (framing, mut own_id) = (framer.framing(info), None);
+    if let Some(ids) = framer.ids.as_ref().filter(|_| framing != Framing::None) {
+        ids.offer(info, |id| {
+            own_id = Some(id);
+            true
+        });
+    }
+    let Some(schema) = own_id.and_then(|id| framer.schema(id)).filter(|schema| !schema.text().is_empty()) else {
+        return pointer::write(framing, info, info.message.1.into());
+    };
+    let index = outline(&schema).0.iter().position(|message| message.full_name == info.message.0);
+    let missing = || broken(&format!("the id of a schema that has `{}`", info.message.0)).in_contract(info.id);
+    pointer::write(framing, info, index.ok_or_else(missing)? as u64)
+}
+
+fn outline(schema: &Schema) -> Arc<Outline> {
+    schema.compiled(Outline::READER, || Outline::of(schema.text()))
 }
 
 /// Which contract a frame holds. `stated` is what its schema says of itself, which need not be about this message.
@@ -39,13 +61,16 @@ pub fn select(
         let unknown = if stated_at.is_some() { Selection::Unknown(Unknown::Type) } else { stated };
         return Ok(fitting.next().map_or(unknown, |(at, _)| Selection::Known(at)));
     }
-    let outline = schema.compiled(Outline::READER, || Outline::of(schema.text()));
-    let Some(message) = outline.message(pointer) else { return Ok(Selection::Unknown(Unknown::Type)) };
-    if let Some(id) = &message.contract {
-        return Ok(contracts.by_name(id, None));
+    let outline = outline(schema);
+    let Some(message) = pointer.find(&outline) else { return Ok(Selection::Unknown(Unknown::Type)) };
+    if message.x_event.is_some()
+        && schema.version().is_some()
+        && outline.main_message().is_some_and(|main| std::ptr::eq(main, message))
+    {
+        return Ok(stated);
     }
     let mut named: SmallVec<[_; 2]> = own.filter(|(_, info)| info.message.0 == message.full_name).collect();
-    if let Some(at) = stated_at.filter(|&at| outline.has_one_message() || named.iter().any(|own| own.0 == at)) {
+    if let Some(at) = stated_at.filter(|&at| outline.0.len() == 1 || named.iter().any(|own| own.0 == at)) {
         return Ok(Selection::Known(at));
     }
     // Two majors may share a name, so one that the schema says it is not is no match.

@@ -3,6 +3,7 @@
 use prost::encoding::{decode_varint, encode_varint};
 
 use crate::wire::framing::frame::{Frame, broken};
+use crate::wire::framing::outline::{Message, Outline};
 use crate::wire::values::Framing;
 use crate::{ContractInfo, Error};
 
@@ -28,9 +29,17 @@ impl Pointer<'_> {
             Self::Nested => false,
         }
     }
+
+    pub fn find(self, outline: &Outline) -> Option<&Message> {
+        match self {
+            Self::Index(index) => outline.0.get(usize::try_from(index).ok()?),
+            Self::Name(name) => outline.0.iter().find(|message| is_name_of(name, &message.full_name)),
+            Self::Nested => None,
+        }
+    }
 }
 
-pub fn is_name_of(name: &str, full_name: &str) -> bool {
+fn is_name_of(name: &str, full_name: &str) -> bool {
     full_name.strip_suffix(name).is_some_and(|package| package.is_empty() || package.ends_with('.'))
 }
 
@@ -69,15 +78,15 @@ fn indexes(mut bytes: &[u8]) -> Option<(Pointer<'_>, &[u8])> {
     Some((pointer, bytes))
 }
 
-/// The pointer to a contract's message.
-pub fn after_id(framing: Framing, info: &ContractInfo) -> Result<Vec<u8>, Error> {
-    let ((full_name, index), mut bytes) = (info.message, Vec::new());
+/// The pointer to a contract's message, which has `index` in its registered file.
+pub fn write(framing: Framing, info: &ContractInfo, index: u64) -> Result<Vec<u8>, Error> {
+    let (full_name, mut bytes) = (info.message.0, Vec::new());
     match framing {
         Framing::None => {}
         Framing::Glue => return Err(no_glue().in_contract(info.id)),
         Framing::Confluent | Framing::ConfluentHeader if index == 0 => bytes.push(0),
         Framing::Confluent | Framing::ConfluentHeader => {
-            [1, index].into_iter().for_each(|number| encode_varint(2 * u64::from(number), &mut bytes));
+            [1, index].into_iter().for_each(|number| encode_varint(2 * number, &mut bytes));
         }
         Framing::Apicurio | Framing::ApicurioLegacy | Framing::ApicurioHeader => {
             // prost writes a string as the message that has it in field 1.

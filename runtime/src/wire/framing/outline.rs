@@ -3,18 +3,17 @@
 use base64::Engine;
 use prost::Message as _;
 
-use super::pointer::{Pointer, is_name_of};
 use crate::ContractInfo;
 
-/// `contracts registry push` puts this comment, and then the contract's id, before a message.
+/// `contracts registry push` puts this comment before the contract's message. Some registries drop comments.
 const MARK: &str = "// x-event:";
 
-pub struct Outline(Vec<Message>);
+pub struct Outline(pub Vec<Message>);
 
 pub struct Message {
     pub full_name: String,
-    /// The id of its contract, where the file states one.
-    pub contract: Option<String>,
+    /// The JSON of its `x-event`.
+    pub x_event: Option<String>,
 }
 
 impl Outline {
@@ -31,35 +30,28 @@ impl Outline {
             None => scan(text),
         };
         let dot = if package.is_empty() { "" } else { "." };
-        let message = |(name, contract): (String, _)| Message { full_name: [&package, dot, &name].concat(), contract };
+        let message = |(name, x_event): (String, _)| Message { full_name: [&package, dot, &name].concat(), x_event };
         Self(messages.into_iter().map(message).collect())
     }
 
-    pub fn message(&self, pointer: Pointer<'_>) -> Option<&Message> {
-        match pointer {
-            Pointer::Index(index) => self.0.get(usize::try_from(index).ok()?),
-            Pointer::Name(name) => self.0.iter().find(|message| is_name_of(name, &message.full_name)),
-            Pointer::Nested => None,
-        }
-    }
-
-    pub fn has_one_message(&self) -> bool {
-        self.0.len() == 1
+    /// The message that the schema was registered for: the marked one, or else the first.
+    pub fn main_message(&self) -> Option<&Message> {
+        self.0.iter().find(|message| message.x_event.is_some()).or(self.0.first())
     }
 }
 
-/// The package, and each message's name and stated contract.
+/// The package, and each message's name and `x-event`.
 fn scan(mut text: &str) -> (String, Vec<(String, Option<String>)>) {
     let (mut package, mut messages, mut statement) = (String::new(), Vec::new(), Vec::new());
-    let (mut depth, mut contract) = (0_usize, None);
+    let (mut depth, mut x_event) = (0_usize, None);
     while let Some(token) = next_token(&mut text) {
         match (token, &statement[..]) {
             _ if token.starts_with('/') => {
-                contract = token.strip_prefix(MARK).map(|id| id.trim().to_owned()).or(contract);
+                x_event = token.strip_prefix(MARK).map(|json| json.trim().to_owned()).or(x_event);
                 continue;
             }
             (";", ["package", parts @ ..]) if depth == 0 => package = parts.concat(),
-            ("{", &["message", name]) if depth == 0 => messages.push((name.to_owned(), contract.take())),
+            ("{", &["message", name]) if depth == 0 => messages.push((name.to_owned(), x_event.take())),
             (";" | "{" | "}", _) => {}
             _ => {
                 statement.push(token);
@@ -67,7 +59,7 @@ fn scan(mut text: &str) -> (String, Vec<(String, Option<String>)>) {
             }
         }
         depth = (depth + usize::from(token == "{")).saturating_sub(usize::from(token == "}"));
-        (statement, contract) = (Vec::new(), None);
+        (statement, x_event) = (Vec::new(), None);
     }
     (package, messages)
 }
@@ -105,10 +97,10 @@ mod tests {
         let text = r#"syntax = "proto3"; /* message A { */ package a. b; option x = "\" message B {";
             enum E { message = 0; } // message C {
             message First { message Inner { string s = 1 [default = '}']; } }
-            // x-event: shop.second.v2
+            // x-event: {}
             message
               Second{}"#;
-        let found = Vec::from_iter(Outline::of(text).0.into_iter().map(|own| (own.full_name, own.contract)));
-        assert_eq!(found, [("a.b.First".into(), None), ("a.b.Second".into(), Some("shop.second.v2".into()))]);
+        let found = Vec::from_iter(Outline::of(text).0.into_iter().map(|own| (own.full_name, own.x_event)));
+        assert_eq!(found, [("a.b.First".into(), None), ("a.b.Second".into(), Some("{}".into()))]);
     }
 }
