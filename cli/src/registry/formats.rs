@@ -2,23 +2,19 @@
 
 use event_contracts::registry::internal::{Submission, json_record_name};
 use event_contracts::wire::SchemaType;
+use event_contracts_codegen::json::Spanned;
 use event_contracts_codegen::model::{Contract, Model};
 
-use super::json;
+pub use super::rendered::Rendered;
+use super::{json, protobuf};
 use crate::reader;
-
-/// A contract, or a file that it imports, as it is registered.
-pub struct Rendered {
-    pub schema_type: SchemaType,
-    pub text: String,
-    /// For the record strategies.
-    pub record_name: String,
-    /// Each is registered first, under its name as the subject.
-    pub references: Vec<(String, Rendered)>,
-}
 
 /// `None` for a message without a payload.
 pub fn render(model: &Model, contract: &Contract, is_enveloped: bool) -> Option<Rendered> {
+    if let Some(payload) = &contract.encoding.protobuf {
+        let x_event = json::x_event(&contract.routing, &Spanned::object(contract.declaration.span, []));
+        return Some(protobuf::render(payload, &x_event.to_json()));
+    }
     let name_record = |title: Option<&str>| json_record_name(reader::info(contract), title);
     let (text, record_name) = json::render(model, (contract, contract.payload.schema?), is_enveloped, name_record);
     Some(Rendered { schema_type: SchemaType::Json, text, record_name, references: Vec::new() })
@@ -45,13 +41,17 @@ pub fn file(
 ) -> Result<String, String> {
     match schema.schema_type {
         SchemaType::Json => json::file(&schema.text, references, event),
+        SchemaType::Protobuf => protobuf::file(&schema.text, event),
         _ => Ok(schema.text.trim_end().to_owned() + "\n"),
     }
 }
 
 /// Which of the contracts in a registered schema's file is an earlier version of `contract`.
-pub fn counterpart<'m>(registered: &'m Model, contract: &Contract) -> Option<&'m Contract> {
+pub fn counterpart(registered: &Model, contract: &Contract) -> Option<Contract> {
+    if let Some(payload) = &contract.encoding.protobuf {
+        return protobuf::counterpart(registered, payload);
+    }
     let all = &registered.contracts;
     let last_segment = |own: &&Contract| own.routing.segments().last() == contract.routing.segments().last();
-    all.iter().find(last_segment).or(all.first().filter(|_| all.len() == 1))
+    all.iter().find(last_segment).or(all.first().filter(|_| all.len() == 1)).cloned()
 }

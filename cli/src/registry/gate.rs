@@ -159,8 +159,7 @@ impl Gate<'_> {
         let project = Project::configured(settings, folder.path(), None).and_then(|project| project.read(Layout::Tree));
         Ok(project.map_err(|failure| first_line(&failure.error)).and_then(|mut project| {
             project.model.options.wire.clone_from(&self.project.model.options.wire);
-            let contract =
-                formats::counterpart(&project.model, contract).ok_or("it does not hold the contract")?.clone();
+            let contract = formats::counterpart(&project.model, contract).ok_or("it does not hold the contract")?;
             Ok(Loaded { project, contract, names_itself })
         }))
     }

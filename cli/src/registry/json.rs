@@ -41,7 +41,7 @@ pub fn render(
 }
 
 /// All that the file's path, its AsyncAPI message and `contracts.toml` said of it.
-fn x_event(routing: &Routing, root: &Spanned) -> Spanned {
+pub fn x_event(routing: &Routing, root: &Spanned) -> Spanned {
     let (span, version) = (root.span, routing.version.value);
     let text = |text: &str| Spanned::string(span, text);
     // A contract that states no minor need not raise one.

@@ -6,8 +6,10 @@ mod formats;
 mod gate;
 mod json;
 mod plan;
+mod protobuf;
 mod pull;
 mod push;
+mod rendered;
 mod session;
 
 pub use gate::check;

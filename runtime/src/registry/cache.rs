@@ -91,6 +91,9 @@ struct Own {
 
 impl Own {
     fn of<C: Contract>() -> Self {
+        if C::INFO.codec == crate::Codec::Protobuf {
+            return Self { record_name: C::INFO.message.0.to_owned(), exact: None };
+        }
         Self { record_name: json_record_name(C::INFO, text_at(C::SCHEMA.as_bytes(), "/title").as_deref()), exact: None }
     }
 }
@@ -99,7 +102,7 @@ impl Shared {
     fn load(&self, info: &'static ContractInfo, own: Own, subject: &str) -> Result<SchemaId, Error> {
         let registered = match &own.exact {
             Some(schema) => self.client.find(subject, schema)?,
-            None => self.json_version(info, subject)?,
+            None => self.stated_version(info, subject)?,
         };
         let registered = registered.ok_or_else(|| {
             let (contract, url) = (format!("{} {}", info.name, info.version), self.client.url());
@@ -123,13 +126,16 @@ impl Shared {
     /// The newest schema of this version, or else of the nearest later minor, which allows all that this one does.
     ///
     /// Where none names its contract, as when other tools registered them, it is the latest.
-    fn json_version(&self, info: &ContractInfo, subject: &str) -> Result<Option<Registered>, Error> {
+    fn stated_version(&self, info: &ContractInfo, subject: &str) -> Result<Option<Registered>, Error> {
         let (mut later, mut unnamed, mut has_named) = (None, None, false);
         for version in self.client.versions(subject)?.into_iter().rev() {
             let registered = self.client.version(subject, Some(version))?;
             let schema = Schema::new(registered.schema.schema_type, &registered.schema.text);
             let Some(name) = schema.contract_name() else {
-                unnamed = unnamed.or(Some(registered).filter(|_| schema.schema_type() == SchemaType::Json));
+                let may_be_own = schema.schema_type() == SchemaType::of(info.codec);
+                #[cfg(feature = "protobuf")]
+                let may_be_own = may_be_own && (info.codec != crate::Codec::Protobuf || schema.has_message_of(info));
+                unnamed = unnamed.or(Some(registered).filter(|_| may_be_own));
                 continue;
             };
             has_named = true;

@@ -1,6 +1,7 @@
 //! A schema registry on loopback for the tests, with the known differences between servers.
 
 mod compatibility;
+mod serialized;
 mod store;
 
 use std::sync::{Arc, Mutex, MutexGuard};

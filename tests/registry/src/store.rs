@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::compatibility::objections;
+use crate::serialized::serialized;
 
 /// Whose behaviour to follow where servers differ.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -57,6 +58,17 @@ impl Store {
     }
 
     pub fn answer(&mut self, method: &str, url: &str, body: &Value) -> Answer {
+        let mut answer = self.route(method, url, body)?;
+        if url.contains("format=serialized") && answer["schemaType"] == "PROTOBUF" {
+            let referred = |own: &Value| {
+                self.version(own["subject"].as_str().unwrap(), own["version"].as_u64().unwrap() as usize).unwrap()
+            };
+            answer["schema"] = serialized(&answer, &referred).into();
+        }
+        Ok(answer)
+    }
+
+    fn route(&mut self, method: &str, url: &str, body: &Value) -> Answer {
         let (path, query) = url.split_once('?').unwrap_or((url, ""));
         let steps = path.split('/').skip(1).map(|step| percent_encoding::percent_decode_str(step).decode_utf8_lossy());
         let steps: Vec<_> = steps.collect();

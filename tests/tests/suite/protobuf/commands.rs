@@ -3,7 +3,7 @@
 use super::*;
 use crate::support::{Ran, repository};
 
-const CASES: &str = "tests/cases/protobuf/contracts";
+pub const CASES: &str = "tests/cases/protobuf/contracts";
 
 #[test]
 fn a_command_that_does_not_apply_says_so() {

@@ -21,6 +21,8 @@ fn a_message_is_named_by_its_path_or_else_by_its_package() {
     }
     let saved_on_windows = format!("\u{feff}{}", proto("// Why.\nmessage Sold {}").replace('\n', "\r\n"));
     assert_eq!(ids(&[("contracts/events.proto", saved_on_windows)]), "shop.sold.v1");
+    let marked = "// x-event: {\"name\": \"till.sale\", \"version\": 2.1}\nmessage Sold {} message Lost {}";
+    assert_eq!(ids(&[("contracts/v1/events.proto", proto(marked))]), "till.sale.v2");
     let shared = [
         ("contracts/all.proto", proto("import \"events.proto\"; message All { Sold sold = 1; }")),
         ("contracts/events.proto", proto("message Sold {} message Lost {}")),
@@ -36,6 +38,8 @@ fn a_mistake_has_its_place() {
         ("message Sold { string id = 1 }", "3:30", "expected"),
         ("message Sold {\n  Plaec at = 1;\n}", "4:3", "Plaec"),
         ("message Sold { string a = 1; string b = 1; }", "3:", "already used"),
+        ("// x-event: topic\nmessage Sold {}", "4:1", "is not JSON"),
+        ("// x-event: {\"topik\": \"a\"}\nmessage Sold {}", "4:1", "did you mean `topic`"),
         ("import \"gone.proto\";", "3:1", "cannot find `gone.proto`"),
         ("import \"shop.sold.v1.proto\";", "1:1", "import cycle"),
         ("message Sold { enum Kind { KIND_A = 0; A = 1; } }", "3:", "prost would name both of these `A`"),

@@ -4,6 +4,7 @@ mod commands;
 mod framing;
 mod gate;
 mod loading;
+mod registry;
 mod wire;
 
 use event_contracts::wire::{Message, Payload, Received, Record, Wire};

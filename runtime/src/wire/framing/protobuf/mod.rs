@@ -70,7 +70,7 @@ pub fn select(
         return Ok(stated);
     }
     let mut named: SmallVec<[_; 2]> = own.filter(|(_, info)| info.message.0 == message.full_name).collect();
-    if let Some(at) = stated_at.filter(|&at| outline.0.len() == 1 || named.iter().any(|own| own.0 == at)) {
+    if let Some(at) = stated_at.filter(|&at| named.iter().any(|own| own.0 == at)) {
         return Ok(Selection::Known(at));
     }
     // Two majors may share a name, so one that the schema says it is not is no match.

@@ -1,0 +1,13 @@
+//! What is sent to a registry.
+
+use event_contracts::wire::SchemaType;
+
+/// A contract, or a file that it imports, as it is registered.
+pub struct Rendered {
+    pub schema_type: SchemaType,
+    pub text: String,
+    /// For the record strategies.
+    pub record_name: String,
+    /// Each is registered first, under its name as the subject.
+    pub references: Vec<(String, Rendered)>,
+}
