@@ -29,8 +29,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         ..Default::default()
     };
     let at = "2030-01-01T00:00:00.123Z".parse()?;
-    let count =
-        StockCountedV1Init { sku: "pen".into(), count: -3, at, state: State::New }.build().with_note("from Rust");
+    let count = StockCountedV1Init { sku: "pen".into(), count: -3, at, state: State::New }
+        .build()
+        .with_note(Some("from Rust".to_owned()));
     for event in [Event::from(order), Event::from(count)] {
         println!("{}", json!({"sent": wire.encode(&Message::new(event))?}));
     }

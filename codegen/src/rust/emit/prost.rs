@@ -45,7 +45,8 @@ impl Prost {
             homes.insert(contract.payload.root, requests.home(contract, payload));
         }
         let mut added = HashSet::new();
-        for (contract, payload) in contracts {
+        let mut seen = HashSet::new();
+        for (contract, payload) in contracts.filter(|(contract, _)| seen.insert(&homes[&contract.payload.root])) {
             let files = payload.generated_files();
             let mut modules: HashMap<_, _> =
                 files[1..].iter().map(|own| (own.name(), requests.module(payload, own))).collect();

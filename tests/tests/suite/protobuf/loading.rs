@@ -34,12 +34,16 @@ fn a_message_is_named_by_its_path_or_else_by_its_package() {
 
 #[test]
 fn a_mistake_has_its_place() {
+    let level = |at: u32| format!("message M{at} {{ M{0} a = 1; M{0} b = 2; }}", at + 1);
+    let doubling = (0..40).map(level).collect::<String>() + "message M40 {}";
     for (declarations, place, cause) in [
         ("message Sold { string id = 1 }", "3:30", "expected"),
         ("message Sold {\n  Plaec at = 1;\n}", "4:3", "Plaec"),
         ("message Sold { string a = 1; string b = 1; }", "3:", "already used"),
         ("// x-event: topic\nmessage Sold {}", "4:1", "is not JSON"),
         ("// x-event: {\"topik\": \"a\"}\nmessage Sold {}", "4:1", "did you mean `topic`"),
+        ("message _ {}", "3:1", "nothing of this name"),
+        (&doubling, "3:1", "more than the limit"),
         ("import \"gone.proto\";", "3:1", "cannot find `gone.proto`"),
         ("import \"shop.sold.v1.proto\";", "1:1", "import cycle"),
         ("message Sold { enum Kind { KIND_A = 0; A = 1; } }", "3:", "prost would name both of these `A`"),
