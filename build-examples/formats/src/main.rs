@@ -58,3 +58,17 @@ fn summary(event: &Event) -> String {
         other => format!("{other:?}"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use event_contracts::Protobuf;
+
+    event_contracts::contracts!("shop.order-placed.v1");
+
+    #[test]
+    fn one_contract_has_its_imports_in_its_own_module() {
+        let total = order_placed_v1::proto::shared_money::Money { amount_minor: 1, ..Default::default() };
+        let order = OrderPlacedV1 { total: Some(total), ..Default::default() };
+        assert_eq!(order.to_protobuf().unwrap(), b"\x12\x02\x08\x01");
+    }
+}

@@ -109,7 +109,10 @@ impl Wire {
 
 /// The body of a channel's `Message::from_json`.
 pub fn read_bare<T: Payload>(json: &[u8]) -> Result<T, Error> {
-    let known = Wire::inline().decode(&Record::new(json))?.known();
+    let wire = Wire::inline();
+    #[cfg(feature = "binary")]
+    let wire = Wire { framer: super::framing::Framer { reads_only_json: true, ..wire.framer }, ..wire };
+    let known = wire.decode(&Record::new(json))?.known();
     known
         .map(|message| message.payload)
         .ok_or_else(|| Error::new(BrokenRule::Dispatch, "one of the channel's messages"))

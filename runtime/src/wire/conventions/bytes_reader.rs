@@ -9,7 +9,7 @@ use super::reader::{Location, RecordReader};
 use super::shape::{DATA, DATA_BASE64, Shape};
 use crate::binary::Body;
 use crate::read::{self, Input};
-use crate::wire::dispatch::{ReadPayload, Selection, Unknown};
+use crate::wire::dispatch::{Contracts, ReadPayload, Selection, Unknown};
 #[cfg(feature = "protobuf")]
 use crate::wire::framing::protobuf;
 use crate::wire::values::{Attribute, Framing, ReceivedBody, ReceivedFrame, Record};
@@ -23,6 +23,14 @@ pub fn needs_bytes(info: &ContractInfo) -> Error {
         info.codec.name()
     );
     Error::new(BrokenRule::Codec, expected).in_contract(info.id)
+}
+
+/// Whether a framed body is bytes that no topic has given a binary contract, so that only its id can say what it is.
+pub(super) fn goes_by_id_alone(hinted: &Result<Selection, Error>, contracts: Contracts<'_>, body: &[u8]) -> bool {
+    !matches!(hinted, Ok(Selection::Known(at)) if contracts.infos[*at].is_binary())
+        && !body.starts_with(b"{\"")
+        && contracts.infos.iter().any(|info| info.is_binary())
+        && read::from_json::<read::Rounded>(body).is_err()
 }
 
 impl<'a> RecordReader<'a> {

@@ -31,7 +31,7 @@ impl RecordReader<'_> {
         self.check_attributes()?;
         let Some(read) = read else { return Ok(()) };
         #[cfg(feature = "binary")]
-        if info.is_binary() {
+        if info.is_binary() && !self.framer.reads_only_json {
             return self.read_bytes(at, info, read);
         }
         let (mut loss, mut decoded) = (Loss::None, None);

@@ -220,6 +220,12 @@ impl<'a> RecordReader<'a> {
         }
         let read = read.as_deref_mut().map(|read| read as ReadPayload<'_>);
         let selection = ByPayload::new(contracts, hints, self.body).select(metadata, read);
+        #[cfg(feature = "binary")]
+        if let Some(Selection::Unknown(unknown)) = by_id
+            && super::bytes_reader::goes_by_id_alone(&selection, contracts, self.body)
+        {
+            return Ok(Selection::Unknown(unknown));
+        }
         match selection {
             Ok(Selection::Known(at)) => {
                 if is_hybrid && metadata.version().is_none() {

@@ -16,6 +16,9 @@ pub const FINGERPRINT_HEADER: &str = "avro-fingerprint";
 pub struct Framer {
     pub stated: Option<Framing>,
     pub ids: Option<SchemaIds>,
+    /// Whether a binary contract is read from its JSON form.
+    #[cfg(feature = "binary")]
+    pub reads_only_json: bool,
     #[cfg(feature = "avro")]
     pub writes_single_objects: bool,
     /// The schemas that Avro without an id may have been written with.

@@ -64,6 +64,11 @@ fn indexes_go_by_the_writers_file() {
         for other in [&b"\0"[..], b"\x02\x02", b"\x04\x04\0", b"\x02\x20"] {
             assert_eq!(reason::<InvoicePaidV1>(&wire, &bare(8, other, PAID)), OtherReason::UnknownType);
         }
+        // That topic has a contract in JSON and one in Protobuf.
+        for (id, expected) in [(8, OtherReason::UnknownType), (9, OtherReason::UnknownSchemaId)] {
+            assert_eq!(reason::<Event>(&wire, &bare(id, b"\x02\x02", PAID)), expected);
+            assert_eq!(reason::<Event>(&wire, &bare(id, b"\x02\x02", PAID).with_destination("orders")), expected);
+        }
         assert_eq!(reason::<InvoicePaidV1>(&wire, &bare(9, b"\0", PAID)), OtherReason::UnknownSchemaId);
 
         // What is passed on as it came keeps its id and indexes. What is written anew takes its contract's.

@@ -51,6 +51,15 @@ fn one_event_mixes_formats_under_every_convention_that_carries_bytes() {
 }
 
 #[test]
+fn a_channels_json_is_not_taken_for_bytes() {
+    use event_contracts_tests::protobuf::{channels, sensors};
+    let message = channels::sensors::Message::from(sensors::ReadingV1 { at: None, value: 1.5 });
+    assert_eq!(channels::sensors::Message::from_json(&message.to_json().unwrap()).unwrap(), message);
+    let error = sensors::ReadingV1::from_json(br#"{"value": 1.5}"#).unwrap_err();
+    assert!(error.to_string().contains("Protobuf as a base64 string"), "{error}");
+}
+
+#[test]
 fn a_convention_without_bytes_says_so() {
     for wire in [Wire::envelope("shop"), Wire::hybrid()] {
         let error = wire.encode(&Message::new(order())).unwrap_err();
