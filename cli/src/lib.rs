@@ -1,6 +1,7 @@
 //! The `contracts` command. It is a library only so that the project's tests can call it.
 #![doc(hidden)]
 
+mod avro;
 mod baseline;
 mod commands;
 pub mod compatibility;

@@ -28,7 +28,16 @@ pub fn failure(message: impl Into<String>) -> Failure {
 
 /// Prints to standard output, in colour only on a terminal. A closed pipe is not an error.
 pub fn print(text: &str) -> Result<(), Failure> {
-    match anstream::stdout().write_all(text.as_bytes()) {
+    printed(anstream::stdout().write_all(text.as_bytes()))
+}
+
+/// Writes bytes that are not text, and so must not be stripped of what looks like colours.
+pub fn print_bytes(bytes: &[u8]) -> Result<(), Failure> {
+    printed(std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()))
+}
+
+fn printed(written: std::io::Result<()>) -> Result<(), Failure> {
+    match written {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(failure(format!("cannot write the output: {cause}")))
         }

@@ -28,8 +28,11 @@ pub const EXAMPLE: Unsupported =
 pub const VALIDATE: Unsupported =
     task("`contracts validate` does not apply to Protobuf", "`buf convert` and `protoc --decode` read such messages");
 pub const LINT: Unsupported = task("`contracts lint` does not apply to Protobuf", "`buf lint` checks `.proto` files");
-pub const PACT: Unsupported =
-    task("`contracts pact` does not apply to Protobuf", "Pact needs its own plugin for Protobuf");
+pub const PACT: Unsupported = Unsupported {
+    task: "`contracts pact` does not apply to Protobuf or Avro",
+    help: "Pact needs its own plugin for each of them",
+    concerns: |contract| contract.encoding.codec != Codec::Json,
+};
 pub const EXPORT: Unsupported = Unsupported {
     task: "`contracts export` does not apply to Protobuf that imports other files",
     help: "AsyncAPI has no place for a schema's imports",

@@ -1,5 +1,6 @@
 //! The wire conventions as the commands name them, and records without compiled types.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::ValueEnum;
 use event_contracts::generated::Written;
 use event_contracts::wire::{Message, Record, Wire};
@@ -10,6 +11,7 @@ use event_contracts_codegen::project::Project;
 
 use serde_json::{Map, Value, json};
 
+use crate::avro::Datum;
 use crate::output::Failure;
 use crate::reader::info;
 use crate::sample::{Sample, Sampler};
@@ -62,14 +64,23 @@ impl Convention {
         let message = Message::new(())
             .with_id("01b8dac5-b400-7000-8000-000000000001")
             .with_time(Timestamp::from_literal("2030-01-01T00:00:00Z"));
-        self.wire().encode_erased(&message.metadata, &Written(info(contract), payload.to_string().into()))
+        match &contract.encoding.avro {
+            Some(avro) => self.wire().encode_erased(&message.metadata, &Datum::new(avro, info(contract), payload)?),
+            None => self.wire().encode_erased(&message.metadata, &Written(info(contract), payload.to_string().into())),
+        }
     }
 
     /// The same in the form that `validate` reads.
     ///
-    /// That is the body, but for `headers`, whose body says nothing: then it is the whole record.
+    /// That is the body, but for `headers`, whose body says nothing: then it is the whole record, as it is for Avro.
     pub fn example(self, contract: &Contract, payload: &Value) -> Result<Value, Error> {
         let record = self.record(contract, payload)?;
+        if contract.encoding.avro.is_some() && self != Self::Cloudevents {
+            let mut whole = whole_record(&record, Value::Null);
+            whole.as_object_mut().map(|members| members.remove("payload"));
+            whole["payload_base64"] = BASE64_STANDARD.encode(record.body.unwrap_or_default()).into();
+            return Ok(whole);
+        }
         let body = event_contracts::generated::from_json(record.body.as_deref().unwrap_or_default())?;
         Ok(if self == Self::Headers { whole_record(&record, body) } else { body })
     }

@@ -1,8 +1,10 @@
 use event_contracts_codegen::diagnostic::Diagnostic;
 
+use crate::avro::Datum;
 use crate::findings::{code, visible_json};
 use crate::output::{self, Failure, Verdict, failure};
 use crate::protobuf;
+use crate::reader::info;
 use crate::sample::Sampler;
 use crate::sources::{self, SourceArguments};
 use crate::wire::Convention;
@@ -18,6 +20,9 @@ pub struct Arguments {
     /// The message under this convention [default: `wire` in contracts.toml, or else the bare payload]
     #[arg(long, value_enum)]
     wire: Option<Convention>,
+    /// Write the bytes of an Avro datum, in place of its JSON form
+    #[arg(long, conflicts_with = "wire")]
+    binary: bool,
     /// The same seed gives the same message
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -41,6 +46,12 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         Diagnostic::error(format!("no valid message was found for {}", code(&contract.routing.id)))
             .help("`contracts lint` tells whether nothing can satisfy it; otherwise, give it an `examples` entry")
     })?;
+    if arguments.binary {
+        let not_avro = || failure(format!("`--binary` is for Avro, which {} is not", code(&contract.routing.id)));
+        let datum = Datum::new(contract.encoding.avro.as_ref().ok_or_else(not_avro)?, info(contract), &payload.value);
+        let bytes = datum.and_then(|datum| datum.to_bytes()).map_err(|cause| failure(cause.to_string()))?;
+        return output::print_bytes(&bytes).map(|()| Verdict::Fine);
+    }
     let message = match convention {
         None => payload,
         Some(convention) => convention

@@ -30,7 +30,7 @@ const STANDARD_INPUT: &str = "-";
 Exits with 1 if any message is invalid. An unknown type or major is not invalid, unless a broken file
 was left out.")]
 pub struct Arguments {
-    /// JSON Lines, JSON documents or an array of messages; - is standard input
+    /// JSON Lines, JSON documents or an array of messages, or with --as one Avro datum; - is standard input
     #[arg(value_name = "FILE", default_value = STANDARD_INPUT)]
     files: Vec<PathBuf>,
     /// The convention of the messages [default: wire in contracts.toml]
@@ -64,6 +64,7 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let open_registry = |url| Registry::new(registry::config(&project, Some(url))?).map_err(registry::failed);
     let registry = arguments.registry.as_deref().map(open_registry).transpose()?;
     if let Some(registry) = &registry {
+        form.for_bare_avro = form.for_bare_avro.with_schema_ids(registry.ids());
         form.wire = form.wire.map(|wire| wire.with_schema_ids(registry.ids()));
     }
     let (is_partial, mut model) = (project.left_out.is_some(), project.model);
@@ -74,6 +75,7 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     }
     let contracts = contracts(&arguments, &model, form.wire.is_none())?;
     let arrays_are_lists = form.wire.is_some() || form.is_record || !may_be_array(&model, contracts[0]);
+    let bare_avro = contracts[0].encoding.avro.clone().filter(|_| form.wire.is_none() && !form.is_record);
     let mut judge = Judge::new(&model, contracts, form, arguments.strict);
 
     let progress = progress_bar(&arguments.files)?;
@@ -98,8 +100,10 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
             written = if crosses_bar { progress.suspend(add) } else { add() };
             written.as_ref().copied().map_err(|cause| cause.kind().into())
         };
-        let read =
-            open(path).and_then(|file| messages::each(progress.wrap_read(file), arrays_are_lists, &mut on_message));
+        let read = open(path).and_then(|file| match &bare_avro {
+            Some(avro) => messages::each_or_datum(progress.wrap_read(file), avro, arrays_are_lists, &mut on_message),
+            None => messages::each(progress.wrap_read(file), arrays_are_lists, &mut on_message),
+        });
         if written.is_err() {
             break;
         }
@@ -131,7 +135,7 @@ fn form(arguments: &Arguments, project: &Project) -> Result<Form, Failure> {
         })?),
     };
     let is_record = arguments.records || convention == Some(Convention::Headers);
-    Ok(Form { wire: convention.map(Convention::wire), is_record, is_named })
+    Ok(Form { wire: convention.map(Convention::wire), for_bare_avro: Convention::Headers.wire(), is_record, is_named })
 }
 
 fn contracts<'m>(arguments: &Arguments, model: &'m Model, are_bare: bool) -> Result<Vec<&'m Contract>, Failure> {

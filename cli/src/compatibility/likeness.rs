@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use event_contracts::ContractInfo;
 use event_contracts::generated::Contracts;
 use event_contracts::wire::{Record, Wire};
-use event_contracts_codegen::model::{Contract, Field, Model, Presence, Routing};
+use event_contracts_codegen::model::{Codec, Contract, Field, Model, Presence, Routing};
 use event_contracts_codegen::project::Project;
 use serde_json::Value;
 
@@ -96,10 +96,10 @@ fn groups(model: &Model) -> BTreeMap<String, BTreeSet<&str>> {
             groups.entry(template(topic)).or_default().insert(&routing.id);
         }
     }
-    // No payload in Protobuf says what it is.
+    // No payload in Avro or Protobuf says what it is.
     groups
         .values_mut()
-        .for_each(|ids| ids.retain(|id| model.contract(id).is_none_or(|own| own.encoding.protobuf.is_none())));
+        .for_each(|ids| ids.retain(|id| model.contract(id).is_none_or(|own| own.encoding.codec == Codec::Json)));
     groups
 }
 

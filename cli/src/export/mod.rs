@@ -12,7 +12,7 @@ use event_contracts_codegen::json::{Json, Spanned};
 use event_contracts_codegen::model::protobuf::Protobuf;
 use event_contracts_codegen::model::routing::{CORRELATION_ID, MESSAGE_ID, text_of};
 use event_contracts_codegen::model::{
-    Channel, ChannelMessage, Contract, Model, Parameter, Routing, Rule, Source, Sourced,
+    Avro, Channel, ChannelMessage, Codec, Contract, Model, Parameter, Routing, Rule, Source, Sourced,
 };
 
 use self::maker::{Maker, fresh_key};
@@ -32,8 +32,9 @@ pub fn asyncapi(model: &Model, info: Info) -> Option<Spanned> {
     let routes = routes(model);
 
     let mut roots = Vec::new();
-    for Contract { routing, payload, headers, .. } in &model.contracts {
-        let parts = [("payload", Some(*payload)), ("headers", *headers)].into_iter();
+    for Contract { routing, encoding, payload, headers, .. } in &model.contracts {
+        let parts =
+            [("payload", Some(*payload).filter(|_| encoding.avro.is_none())), ("headers", *headers)].into_iter();
         roots.extend(parts.filter_map(|(name, part)| Some((message_part(&key_of[&routing.id], name), part?.schema?))));
     }
     for route in &routes {
@@ -110,7 +111,7 @@ fn message(contract: &Contract, is_deprecated: bool, key: &str, schemas: &Schema
         (
             "contentType",
             text(&encoding.content_type)
-                .or_else(|| make.text(encoding.codec.content_type()).filter(|_| encoding.protobuf.is_some())),
+                .or_else(|| make.text(encoding.codec.content_type()).filter(|_| encoding.codec != Codec::Json)),
         ),
         ("correlationId", make.object([("location", correlation_location(routing).and_then(|text| make.text(text)))])),
         ("description", description.as_ref().and_then(|text| make.text(text))),
@@ -119,10 +120,18 @@ fn message(contract: &Contract, is_deprecated: bool, key: &str, schemas: &Schema
         ("headers", schemas.at(&message_part(key, "headers"))),
         (
             "payload",
-            schemas.at(&message_part(key, "payload")).or_else(|| protobuf_payload(encoding.protobuf.as_ref()?, make)),
+            schemas
+                .at(&message_part(key, "payload"))
+                .or_else(|| avro_payload(encoding.avro.as_ref()?, make))
+                .or_else(|| protobuf_payload(encoding.protobuf.as_ref()?, make)),
         ),
         ("examples", make.list(examples.map(|example| make.object([("payload", Some(example.clone()))])))),
     ])
+}
+
+fn avro_payload(payload: &Avro, make: Maker) -> Option<Spanned> {
+    let format = make.text("application/vnd.apache.avro;version=1.9.0");
+    make.object([("schemaFormat", format), ("schema", Some(payload.bundle.clone()))])
 }
 
 /// The whole file, with a mark on the message if there are others.

@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use event_contracts_base::pointer;
-use event_contracts_codegen::model::{Contract, Field, Format, JsonType, Kind, Model, Presence, Type};
+use event_contracts_codegen::model::{BRANCH, Contract, Field, Format, JsonType, Kind, Model, Presence, Type};
 use heck::ToSnakeCase;
 
 use super::Breach;
@@ -51,7 +51,10 @@ pub(super) fn breaches(model: &Model, contract: &Contract, spelling: Spelling) -
                 has_currency || case.fields().iter().any(|field| field.name.to_lowercase().contains("currency"));
             for field in case.fields() {
                 let path = format!("{path}{}", Step::Key(field.name.clone()).in_pointer());
-                let own = field_breaches(model, field, has_currency, spelling).into_iter();
+                // In Avro's JSON form, a union's value may stand under the name of its branch.
+                let is_branch =
+                    contract.encoding.avro.is_some() && case.definition.is_some_and(|own| own.origin.role == BRANCH);
+                let own = field_breaches(model, field, has_currency, spelling).into_iter().filter(|_| !is_branch);
                 found.extend(own.map(|(rule, predicate)| Breach {
                     path: path.clone(),
                     ..Breach::new(rule, field.notes.span, format!("{} {predicate}", code(&path)))

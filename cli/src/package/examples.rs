@@ -1,5 +1,6 @@
 //! The crate's contract tests: each example is read, and must be written as it was.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use event_contracts::generated::{self as runtime, Loss, sink};
 use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::model::{Contract, Kind, Model, Presence};
@@ -9,7 +10,8 @@ use event_contracts_codegen::rust::names::Names;
 use serde_json::{Value, json};
 
 use super::files::Files;
-use crate::reader::Reader;
+use crate::avro::Datum;
+use crate::reader::{Reader, info};
 use crate::sample::Sampler;
 
 /// A valid message.
@@ -65,6 +67,9 @@ fn indented(value: &impl serde::Serialize) -> String {
 pub fn tests(model: &Model, names: &Names, library: &str, examples: &[Vec<Example>]) -> Files {
     let mut files = Files::new();
     let mut source = format!("{BANNER}{}", include_str!("wire_test.rs.in"));
+    if model.contracts.iter().any(|contract| contract.encoding.avro.is_some()) {
+        source += include_str!("avro_test.rs.in");
+    }
     for (contract, examples) in model.contracts.iter().zip(examples).filter(|(own, _)| own.encoding.protobuf.is_none())
     {
         let bodies = Vec::from_iter(model.reachable([contract.payload.root]).into_iter().map(|id| &model[id].body));
@@ -73,7 +78,13 @@ pub fn tests(model: &Model, names: &Names, library: &str, examples: &[Vec<Exampl
         let has_custom = types.any(|ty| matches!(ty.innermost().kind, Kind::Custom(_)));
         let mut fields = bodies.iter().filter_map(|body| body.as_struct()).flat_map(|object| &object.fields);
         let has_conditional = fields.any(|field| field.presence == Presence::Conditional);
+        let bytes = |example: &Example| {
+            Datum::new(contract.encoding.avro.as_ref()?, info(contract), &example.value).ok()?.to_bytes().ok()
+        };
         let pin = |example: &Example| match () {
+            () if contract.encoding.avro.is_some() => {
+                json!({"read": example.value, "avro": bytes(example).map(|own| BASE64_STANDARD.encode(own))})
+            }
             () if has_custom => json!({"read": example.value}),
             () if example.is_declared && !has_conditional => json!({"read": example.value, "keeps": "everything"}),
             () => json!({"read": example.value, "keeps": "what is declared"}),
@@ -83,8 +94,9 @@ pub fn tests(model: &Model, names: &Names, library: &str, examples: &[Vec<Exampl
         files.insert(format!("tests/wire/{name}.json"), indented(&Vec::from_iter(examples.iter().map(pin))) + "\n");
         let condition =
             names.features.get(&contract.payload.root).map(|feature| format!("#[cfg(feature = {feature:?})]\n"));
+        let check = if contract.encoding.avro.is_some() { "pin_avro" } else { "pin" };
         source += &format!(
-            "\n{}#[test]\nfn {name}() {{\n    pin::<{library}::{path}>({id:?}, include_str!(\"wire/{name}.json\"));\n}}\n",
+            "\n{}#[test]\nfn {name}() {{\n    {check}::<{library}::{path}>({id:?}, include_str!(\"wire/{name}.json\"));\n}}\n",
             condition.unwrap_or_default()
         );
     }

@@ -24,6 +24,7 @@ pub struct Manifest<'a> {
     features: &'a Features,
     /// The units whose contracts need jsonschema at run time.
     validating: BTreeSet<&'a str>,
+    has_avro: bool,
     has_protobuf: bool,
 }
 
@@ -39,6 +40,7 @@ impl<'a> Manifest<'a> {
             metadata,
             settings,
             features,
+            has_avro: model.contracts.iter().any(|contract| contract.encoding.avro.is_some()),
             has_protobuf: model.contracts.iter().any(|contract| contract.encoding.protobuf.is_some()),
             validating: validating.iter().map(|module| features.unit(module)).collect(),
         }
@@ -94,6 +96,7 @@ impl<'a> Manifest<'a> {
         keys.entry("default-features").or_insert(false.into());
         let needed = [
             (FULL_VALIDATION, validates),
+            ("avro", self.has_avro),
             ("protobuf", self.has_protobuf),
             ("schemars", self.settings.schemars == Some(true)),
         ];

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use event_contracts_codegen::model::routing::text_of;
-use event_contracts_codegen::model::{Contract, Model};
+use event_contracts_codegen::model::{Codec, Contract, Model};
 use event_contracts_codegen::rust::emit::docs::{code, escaped};
 use event_contracts_codegen::rust::names::Names;
 
@@ -55,10 +55,11 @@ impl Readme<'_> {
     fn usage(&self, contract: &Contract) -> String {
         let (library, path) = (self.metadata.identifier(), self.names.public_path(contract));
         let name = &self.names.types[&contract.payload.root].name;
-        if contract.encoding.protobuf.is_some() {
+        if contract.encoding.codec != Codec::Json {
+            let (format, lower) = (contract.encoding.codec.name(), contract.encoding.codec.name().to_lowercase());
             return format!(
-                "```rust\nuse {library}::{{event_contracts::{{Error, Protobuf}}, {path}}};\n\n\
-                 fn read(body: &[u8]) -> Result<{name}, Error> {{\n    {name}::from_protobuf(body)\n}}\n```"
+                "```rust\nuse {library}::{{event_contracts::{{Error, {format}}}, {path}}};\n\n\
+                 fn read(body: &[u8]) -> Result<{name}, Error> {{\n    {name}::from_{lower}(body)\n}}\n```"
             );
         }
         format!(

@@ -130,7 +130,7 @@ fn object(beside: &Spanned, members: impl IntoIterator<Item = Member>) -> Spanne
 }
 
 /// A new key goes to the front, after `$schema`.
-fn with(root: &Spanned, key: &str, value: Spanned) -> Spanned {
+pub fn with(root: &Spanned, key: &str, value: Spanned) -> Spanned {
     let mut members = root.members().to_vec();
     match members.iter_mut().find(|own| own.key == key) {
         Some(own) => own.value = value,

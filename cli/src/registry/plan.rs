@@ -10,8 +10,8 @@ use event_contracts_codegen::model::Contract;
 use event_contracts_codegen::project::Project;
 
 use super::formats::{self, Rendered};
-use super::json;
 use super::session::{Session, failed, strategies};
+use super::{avro, json};
 use crate::output::Failure;
 use crate::reader;
 
@@ -75,7 +75,11 @@ impl<'p> Plan<'p> {
     pub fn new(session: &Session, project: &'p Project) -> Result<Self, Failure> {
         let (mut contracts, mut by_subject) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for contract in &project.model.contracts {
-            let Some(rendered) = formats::render(&project.model, contract, session.is_enveloped) else { continue };
+            let avro = contract.encoding.avro.as_ref().map(|own| avro::render(project, contract, own));
+            let Some(rendered) = avro.or_else(|| formats::render(&project.model, contract, session.is_enveloped))
+            else {
+                continue;
+            };
             let info = reader::info(contract);
             let subjects = match session.subjects.get(info.id) {
                 Some(subject) => vec![subject.clone()],
@@ -103,7 +107,16 @@ impl<'p> Plan<'p> {
                         own.contract.routing.major(),
                     )
                 };
-                held.contract_id().or(first_named.clone()).or(locals.iter().min_by_key(rank).copied().map(id))
+                // Avro is pushed without a name, so it may stand beside another major that has one.
+                let is_avro = |at: &&usize| {
+                    [held.schema().schema_type, contracts[**at].rendered.schema_type] == [SchemaType::Avro; 2]
+                };
+                let in_avro = locals.iter().filter(is_avro).min_by_key(rank).copied().map(id);
+                held.contract_id().or(in_avro).or(first_named.clone()).or(locals
+                    .iter()
+                    .min_by_key(rank)
+                    .copied()
+                    .map(id))
             };
             let owners: Vec<_> = versions.iter().filter_map(owner).collect();
             tenants.insert(subject.clone(), owners.iter().cloned().chain(locals.iter().copied().map(id)).collect());

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use event_contracts_codegen::model::routing::text_of;
-use event_contracts_codegen::model::{Contract, Model, Part};
+use event_contracts_codegen::model::{Codec, Contract, Model, Part};
 use event_contracts_codegen::rust::names::Names;
 use serde::Serialize;
 
@@ -54,6 +54,7 @@ pub struct EventPage<'a> {
     steps: &'a [Step],
     /// The path of its file.
     pub schema: Option<String>,
+    schema_language: &'static str,
     /// The text of its `.proto` file.
     protobuf: Option<&'a str>,
     rust: String,
@@ -101,6 +102,8 @@ impl<'a> EventPages<'a> {
             });
             Link { label: key.to_owned(), href: row.unwrap_or_else(|| "payload".to_owned()) }
         });
+        let (schema_language, extension) =
+            if contract.encoding.avro.is_some() { ("Avro schema", "avsc") } else { ("JSON Schema", "json") };
         EventPage {
             event,
             version: crate::compatibility::in_full(routing.version.value),
@@ -120,7 +123,8 @@ impl<'a> EventPages<'a> {
             headers: contract.headers.map(|headers| self.rows(event, headers, "headers")).unwrap_or_default(),
             sample: self.sample(contract),
             steps: self.history.around(&routing.name.value, event.major),
-            schema: contract.payload.schema.map(|_| format!("schemas/{}.json", slug(event.id))),
+            schema: contract.payload.schema.map(|_| format!("schemas/{}.{extension}", slug(event.id))),
+            schema_language,
             protobuf: contract.encoding.protobuf.as_ref().map(|payload| payload.file().text.as_str()),
             rust: self.rust(contract),
         }
@@ -142,7 +146,8 @@ impl<'a> EventPages<'a> {
         contract.encoding.protobuf.is_none().then_some(())?;
         let stated = contract.examples.iter().map(|example| example.to_value());
         let payload = self.sampler.best(contract.payload, stated).or_else(|| self.sampler.payload(contract, 0))?;
-        let carried = self.wire.and_then(|wire| Some((wire, wire.sample(&self.sampler, contract, &payload, 0).ok()?)));
+        let wire = self.wire.filter(|_| contract.encoding.avro.is_none());
+        let carried = wire.and_then(|wire| Some((wire, wire.sample(&self.sampler, contract, &payload, 0).ok()?)));
         let (form, mut message) = match carried {
             Some((Convention::Headers, record)) => ("Record with headers", record),
             Some((Convention::Envelope, envelope)) => ("In its envelope", envelope),
@@ -155,13 +160,14 @@ impl<'a> EventPages<'a> {
             keys.sort_by_key(|key| (key == "data" || key == "payload", key != "type" && key != "topic"));
             message.orders.push(keys);
         }
+        let form = if contract.encoding.avro.is_some() { "The Avro payload as JSON" } else { form };
         Some(Sample { form, html: highlight::json(&visible_json(&message.pretty())) })
     }
 
     fn rust(&self, contract: &Contract) -> String {
         let (id, name) = (&contract.routing.id, &self.names.types[&contract.payload.root].name);
         let wire = match self.wire {
-            None | Some(Convention::Envelope | Convention::Hybrid) if contract.encoding.protobuf.is_some() => {
+            None | Some(Convention::Envelope | Convention::Hybrid) if contract.encoding.codec != Codec::Json => {
                 "headers()"
             }
             None => {

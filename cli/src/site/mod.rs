@@ -51,7 +51,8 @@ pub fn build(
             let page = events.page(event);
             search.add(event, &page.fields);
             if let Some((path, schema)) = page.schema.clone().zip(event.contract.payload.schema) {
-                let bundled = model.schemas.bundle(schema, Strictness::Documented);
+                let avro = event.contract.encoding.avro.as_ref().map(|avro| avro.bundle.clone());
+                let bundled = avro.unwrap_or_else(|| model.schemas.bundle(schema, Strictness::Documented));
                 schemas.push((path, serde_json::to_string_pretty(&bundled).unwrap_or_default() + "\n"));
             }
             render(render::Page::new(&event.link.href, "event.html", page));

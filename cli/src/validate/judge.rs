@@ -11,6 +11,7 @@ use event_contracts_codegen::model::schema::Strictness;
 use event_contracts_codegen::model::{Contract, DefId, Kind, Model, Part, Type};
 
 use super::record;
+use crate::avro::{Readers, is_json_form};
 use crate::reader::{self, Reader};
 
 pub enum Outcome {
@@ -50,15 +51,31 @@ impl Fault {
 pub struct Form {
     /// `None` for bare payloads of the first contract.
     pub wire: Option<Wire>,
+    /// Reads a bare payload that is an Avro datum, once a header names its contract.
+    pub for_bare_avro: Wire,
     /// Whether it is a whole record, with its headers, and not only a body.
     pub is_record: bool,
     /// Whether the contracts are the majors of one event that the user named.
     pub is_named: bool,
 }
 
+impl Form {
+    /// A piece of input as a record, with the wire that reads it. `first` is the contract of a bare payload.
+    fn record(&self, input: &[u8], first: &Contract) -> Option<(Record, Option<&Wire>)> {
+        let mut record = if self.is_record { record::parse(input)? } else { Record::new(input) };
+        let avro = first.encoding.avro.as_ref().zip(record.body.as_ref()).filter(|_| self.wire.is_none());
+        if avro.is_none_or(|(avro, body)| is_json_form(avro, body)) {
+            return Some((record, self.wire.as_ref()));
+        }
+        record.headers.insert("message-type", &first.routing.id);
+        Some((record, Some(&self.for_bare_avro)))
+    }
+}
+
 pub struct Judge<'a> {
     form: Form,
     reader: Reader<'a>,
+    avro: Readers,
     contracts: Vec<&'a Contract>,
     infos: Vec<&'static ContractInfo>,
     index: Index,
@@ -99,7 +116,15 @@ impl<'a> Judge<'a> {
     pub fn new(model: &'a Model, contracts: Vec<&'a Contract>, form: Form, is_strict: bool) -> Self {
         let infos: Vec<_> = contracts.iter().map(|contract| reader::info(contract)).collect();
         let strict = is_strict.then(|| AsWritten { model, rules: HashMap::new() });
-        Self { form, reader: Reader::new(model), contracts, index: Index::new(infos.clone()), infos, strict }
+        Self {
+            form,
+            reader: Reader::new(model),
+            avro: Readers::default(),
+            contracts,
+            index: Index::new(infos.clone()),
+            infos,
+            strict,
+        }
     }
 
     fn candidates(&self) -> Contracts<'_> {
@@ -108,18 +133,21 @@ impl<'a> Judge<'a> {
 
     /// Looks up the schema id of a record that cannot be judged without it.
     pub fn resolve(&self, registry: &Registry, json: &[u8]) -> Result<(), Unavailable> {
-        let missing = || self.form.wire.as_ref()?.missing_among(self.candidates(), &record::parse(json)?);
+        let missing = || {
+            let (record, wire) = self.form.record(json, self.contracts[0])?;
+            wire?.missing_among(self.candidates(), &record)
+        };
         missing().map_or(Ok(()), |id| registry.look_up(id).map(drop))
     }
 
     pub fn judge(&mut self, json: &[u8]) -> Outcome {
-        let Some(record) = (if self.form.is_record { record::parse(json) } else { Some(Record::new(json)) }) else {
+        let Some((record, wire)) = self.form.record(json, self.contracts[0]) else {
             return Outcome::unreadable("record", record::EXPECTED.to_owned());
         };
         let contracts = if self.form.is_named { Contracts::few(&self.infos) } else { self.index.contracts() };
         let is_one_named =
             self.form.is_named && self.infos.len() == 1 && self.contracts[0].encoding.codec == Codec::Json;
-        let read = |payload: &mut dyn FnMut(usize, Input<'_>) -> Result<(), Error>| match &self.form.wire {
+        let read = |payload: &mut dyn FnMut(usize, Input<'_>) -> Result<(), Error>| match wire {
             Some(wire) => match wire.dispatch(contracts, &record, Some(payload)) {
                 // The user has said what the id stands for.
                 Ok(Received::Other(other)) if other.reason() == OtherReason::UnknownSchemaId && is_one_named => {
@@ -129,12 +157,18 @@ impl<'a> Judge<'a> {
             },
             None => bare(self.infos[0], &record, payload),
         };
-        let tolerant = read(&mut |at, input| self.reader.read(self.contracts[at].payload.root, input));
+        let mut read_avro = |at: usize, input: &Input<'_>, is_strict| {
+            let (avro, body) = self.contracts[at].encoding.avro.as_ref().zip(input.body())?;
+            Some(self.avro.read(avro, self.infos[at], body, is_strict))
+        };
+        let tolerant = read(&mut |at, input| {
+            read_avro(at, &input, false).unwrap_or_else(|| self.reader.read(self.contracts[at].payload.root, input))
+        });
         let (Outcome::Known(..), Some(strict)) = (&tolerant, &mut self.strict) else { return tolerant };
         let mut last_read = 0;
         let outcome = read(&mut |at, input| {
             last_read = at;
-            strict.check(self.contracts[at].payload, input)
+            read_avro(at, &input, true).unwrap_or_else(|| strict.check(self.contracts[at].payload, input))
         });
         match (&outcome, self.contracts[last_read].headers.filter(|_| self.form.is_record)) {
             (Outcome::Known(id, _), Some(declared)) => {

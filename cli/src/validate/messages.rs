@@ -4,15 +4,34 @@ use std::cell::Cell;
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
+use event_contracts_codegen::model::Avro;
 use serde::de::{self, Deserialize, Deserializer, IgnoredAny, SeqAccess};
 use serde_json::error::Category;
 use serde_json::value::RawValue;
+
+use crate::avro::{CONTAINER_MAGIC, is_json_form};
 
 const MOST_MEBIBYTES: u64 = 64;
 const MOST_BYTES: u64 = MOST_MEBIBYTES << 20;
 
 /// Takes the line that a message starts on and its bytes, or why the rest of the file is not JSON.
 pub type OnMessage<'a> = &'a mut dyn FnMut(u64, Result<&[u8], String>) -> io::Result<()>;
+
+/// The same for a contract in Avro, where a file that is not JSON is one datum.
+pub fn each_or_datum(mut input: impl Read, avro: &Avro, has_lists: bool, on_message: OnMessage<'_>) -> io::Result<()> {
+    let mut head = Vec::new();
+    input.by_ref().take(MOST_BYTES + 1).read_to_end(&mut head)?;
+    match () {
+        () if is_json_form(avro, &head) || head.is_empty() => {
+            each(Cursor::new(head).chain(input), has_lists, on_message)
+        }
+        () if head.starts_with(CONTAINER_MAGIC) => {
+            Err(io::Error::other("it is an Avro container file, and not a message"))
+        }
+        () if head.len() as u64 > MOST_BYTES => Err(too_large(1)),
+        () => on_message(1, Ok(&head)),
+    }
+}
 
 /// Where `arrays_are_lists`, the items of an outermost array are the messages.
 pub fn each(input: impl Read, arrays_are_lists: bool, on_message: OnMessage<'_>) -> io::Result<()> {

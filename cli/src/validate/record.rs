@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use event_contracts::wire::Record;
 use event_contracts_codegen::model::bare_text;
 use serde::Deserialize;
@@ -17,8 +18,15 @@ struct Printed<'a> {
     topic: Option<String>,
     headers: Option<Headers>,
     /// The body itself, or a string that holds it. Null is a tombstone.
-    #[serde(borrow, alias = "body")]
-    payload: &'a RawValue,
+    #[serde(borrow, default, alias = "body", deserialize_with = "present")]
+    payload: Option<&'a RawValue>,
+    /// In its place, for a body that is not text.
+    payload_base64: Option<String>,
+}
+
+/// Keeps `null` apart from a missing key.
+fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<&'de RawValue>, D::Error> {
+    <&RawValue>::deserialize(deserializer).map(Some)
 }
 
 #[derive(Deserialize)]
@@ -45,10 +53,11 @@ pub fn parse(json: &[u8]) -> Option<Record> {
     if let Some(topic) = printed.topic {
         record = record.with_destination(name(&topic)?);
     }
-    record.body = match printed.payload.get() {
-        "null" => None,
-        quoted if quoted.starts_with('"') => Some(bytes(&serde_json::from_str::<String>(quoted).ok()?)?),
-        body => Some(bytes(body)?),
+    record.body = match printed.payload.map(RawValue::get) {
+        None => Some(BASE64_STANDARD.decode(printed.payload_base64?).ok()?),
+        Some("null") => None,
+        Some(quoted) if quoted.starts_with('"') => Some(bytes(&serde_json::from_str::<String>(quoted).ok()?)?),
+        Some(body) => Some(bytes(body)?),
     };
     let pairs = match printed.headers {
         None => Vec::new(),

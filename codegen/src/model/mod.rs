@@ -30,7 +30,7 @@ pub use contract::{Binding, Channel, ChannelMessage, Contract, Encoding, Paramet
 pub use definition::{Body, Branch, Definition, Enum, Extra, Field, Notes, Presence, Struct, Tuple, Union, Variant};
 pub use event_contracts_base::{Codec, Format, JsonType, Number, Version};
 pub use options::{Layout, Leniency, Options};
-pub use origin::{BranchId, Home, Origin, Owner, Word};
+pub use origin::{BRANCH, BranchId, Home, Origin, Owner, Word};
 pub use pattern::Pattern;
 pub use routing::{Routing, Source, Sourced};
 pub use rule::{Owned, Residual, Rule, Subschema};

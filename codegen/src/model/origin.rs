@@ -39,6 +39,9 @@ impl Origin {
     }
 }
 
+/// The role of an object that only holds a value under the name of its Avro branch.
+pub const BRANCH: &str = "branch";
+
 /// What a type is written inside of.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Home {

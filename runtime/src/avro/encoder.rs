@@ -19,7 +19,7 @@ pub trait Write {
 }
 
 pub struct Encoder<'a> {
-    pub(super) out: Vec<u8>,
+    out: Vec<u8>,
     types: &'a [Type],
     depth: usize,
     items: usize,
@@ -112,6 +112,12 @@ impl<'a> Encoder<'a> {
     #[inline]
     pub fn text(&mut self, text: &str) {
         put_bytes(&mut self.out, text.as_bytes());
+    }
+
+    /// Appends a value that is encoded already.
+    #[inline]
+    pub fn raw(&mut self, bytes: &[u8]) {
+        self.out.extend_from_slice(bytes);
     }
 
     /// As a `bytes` or a `fixed`.

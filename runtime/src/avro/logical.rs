@@ -143,6 +143,7 @@ fn write_decimal(decimal: Decimal, encoder: &mut Encoder<'_>, ty: &Type) -> Resu
     let digits = &bytes[spare..];
     let Kind::Fixed(size) = ty.kind else { return encoder.bytes(digits, ty) };
     let padding = size.checked_sub(digits.len()).ok_or_else(|| unlike(ty))?;
-    encoder.out.extend(std::iter::repeat_n((unscaled >> 127) as u8, padding).chain(digits.iter().copied()));
+    (0..padding).for_each(|_| encoder.raw(&[(unscaled >> 127) as u8]));
+    encoder.raw(digits);
     Ok(())
 }

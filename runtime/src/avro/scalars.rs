@@ -32,7 +32,7 @@ macro_rules! scalars {
 
 scalars! {
     bool: |decoder, step| if let Action::Boolean = step.action { decoder.boolean() } else { Err(refusal(step)) },
-        |value, encoder| encoder.out.push((*value).into());
+        |value, encoder| encoder.raw(&[(*value).into()]);
     i32: |decoder, step| if let Action::Int = step.action { decoder.int() } else { Err(refusal(step)) },
         |value, encoder| encoder.long((*value).into());
     i64: |decoder, step| decoder.integer(step), |value, encoder| encoder.long(*value);
@@ -40,13 +40,13 @@ scalars! {
             Action::Float => decoder.array().map(f32::from_le_bytes),
             _ => decoder.integer(step).map(|integer| integer as f32),
         },
-        |value, encoder| encoder.out.extend_from_slice(&value.to_le_bytes());
+        |value, encoder| encoder.raw(&value.to_le_bytes());
     f64: |decoder, step| match step.action {
             Action::Double => decoder.array().map(f64::from_le_bytes),
             Action::Float => decoder.array().map(|bytes| f32::from_le_bytes(bytes).into()),
             _ => decoder.integer(step).map(|integer| integer as f64),
         },
-        |value, encoder| encoder.out.extend_from_slice(&value.to_le_bytes());
+        |value, encoder| encoder.raw(&value.to_le_bytes());
     String: |decoder, step| decoder.text(step).map(str::to_owned), |text, encoder| encoder.text(text);
 }
 

@@ -94,6 +94,10 @@ impl Own {
         if C::INFO.codec == crate::Codec::Protobuf {
             return Self { record_name: C::INFO.message.0.to_owned(), exact: None };
         }
+        if let Some((name, text)) = C::INFO.avro {
+            let exact = Submission { schema_type: SchemaType::Avro, text: text.to_owned(), references: Vec::new() };
+            return Self { record_name: if name.is_empty() { C::ID } else { name }.to_owned(), exact: Some(exact) };
+        }
         Self { record_name: json_record_name(C::INFO, text_at(C::SCHEMA.as_bytes(), "/title").as_deref()), exact: None }
     }
 }
@@ -104,6 +108,8 @@ impl Shared {
             Some(schema) => self.client.find(subject, schema)?,
             None => self.stated_version(info, subject)?,
         };
+        #[cfg(feature = "avro")]
+        let registered = if registered.is_none() { self.avro_version(info, subject)? } else { registered };
         let registered = registered.ok_or_else(|| {
             let (contract, url) = (format!("{} {}", info.name, info.version), self.client.url());
             let advice = "run `contracts registry push`, with the same subject strategy";
@@ -121,6 +127,25 @@ impl Shared {
             self.ids.set_for(info, id);
         }
         Ok(number)
+    }
+
+    /// The newest schema that has the bytes of an Avro contract in another text, as one with references does.
+    #[cfg(feature = "avro")]
+    fn avro_version(&self, info: &ContractInfo, subject: &str) -> Result<Option<Registered>, Error> {
+        let Some(Ok(own)) = info.avro.map(|(_, text)| crate::avro::internal::Own::new(text, &[])) else {
+            return Ok(None);
+        };
+        for version in self.client.versions(subject)?.into_iter().rev() {
+            let registered = self.client.version(subject, Some(version))?;
+            let schema = self.client.whole(&registered.schema)?;
+            let is_another = schema.contract_name().is_some_and(|name| {
+                name != info.name || schema.version().is_some_and(|own| own.major != info.version.major)
+            });
+            if !is_another && schema.resolve_for(&own).is_ok_and(|resolution| resolution.is_own) {
+                return Ok(Some(registered));
+            }
+        }
+        Ok(None)
     }
 
     /// The newest schema of this version, or else of the nearest later minor, which allows all that this one does.

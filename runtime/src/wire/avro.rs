@@ -82,7 +82,7 @@ pub fn read_body_as<T: Read + 'static>(own: &Own, info: &ContractInfo, body: &Bo
         resolution.read(&body.bytes[start..])
     };
     if let Some(schema) = body.writer() {
-        let resolved = schema.compiled(info, || Resolved::<T>(resolve(own, schema), PhantomData));
+        let resolved = schema.compiled(info, || Resolved::<T>(schema.resolve_for(own), PhantomData));
         return read(resolved.0.as_ref().map_err(Error::clone)?, 0);
     }
     let found = match body.writer.as_deref().and_then(|writer| writer.downcast_ref()) {
@@ -131,19 +131,22 @@ fn identify<'a>(
     }
 }
 
-fn resolve(own: &Own, schema: &Schema) -> Result<Resolution, Error> {
-    if schema.schema_type() != SchemaType::Avro {
-        let expected = format_args!("the id of an Avro schema, not of one in {}", schema.schema_type());
-        return Err(Error::new(BrokenRule::Codec, expected));
-    }
-    let (mut pending, mut seen, mut references) = (vec![schema], HashSet::new(), Vec::new());
-    while let Some(next) = pending.pop() {
-        for other in next.references().iter().map(|own| &own.schema).filter(|own| seen.insert(Arc::as_ptr(own))) {
-            references.push(other.text());
-            pending.push(other);
+impl Schema {
+    /// This writer's schema as a contract reads it.
+    pub(crate) fn resolve_for(&self, own: &Own) -> Result<Resolution, Error> {
+        if self.schema_type() != SchemaType::Avro {
+            let expected = format_args!("the id of an Avro schema, not of one in {}", self.schema_type());
+            return Err(Error::new(BrokenRule::Codec, expected));
         }
+        let (mut pending, mut seen, mut references) = (vec![self], HashSet::new(), Vec::new());
+        while let Some(next) = pending.pop() {
+            for other in next.references().iter().map(|own| &own.schema).filter(|own| seen.insert(Arc::as_ptr(own))) {
+                references.push(other.text());
+                pending.push(other);
+            }
+        }
+        own.resolve(self.text(), &references)
     }
-    own.resolve(schema.text(), &references)
 }
 
 #[inline]

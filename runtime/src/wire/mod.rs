@@ -47,5 +47,5 @@ pub(crate) mod internal {
     pub use super::framing::without_prefix;
     pub use super::payload::{Outgoing, Row};
     pub use super::stored_event::{load_event, store_event};
-    pub use super::values::Written;
+    pub use super::values::{Encode, Written};
 }

@@ -18,7 +18,7 @@ use crate::input::references::Resolver;
 use crate::json::Spanned;
 use crate::model::schema::keywords::is_annotation;
 use crate::model::{
-    Annotation, Avro, Body, Branch, BranchId, DefId, Definition, Enum, Field, Home, Kind, Model, Notes, Origin,
+    Annotation, Avro, BRANCH, Body, Branch, BranchId, DefId, Definition, Enum, Field, Home, Kind, Model, Notes, Origin,
     Presence, Routing, Source, Struct, Type, Union, Variant, Word,
 };
 
@@ -204,7 +204,9 @@ impl Lowering<'_, '_> {
                 let field =
                     Field { name, ty, presence: Presence::Required, fixed_value: None, examples: Vec::new(), notes };
                 let wrapper = Body::Struct(Struct { fields: vec![field], ..Struct::default() });
-                Variant { ty: Type::of(Kind::Named(self.define(wrapper, source, words))), ..variant.clone() }
+                let wrapper = self.define(wrapper, source, words);
+                self.model[wrapper].origin.role = BRANCH;
+                Variant { ty: Type::of(Kind::Named(wrapper)), ..variant.clone() }
             });
             let body = union(wrappers.collect(), None);
             Type::of(Kind::Named(self.define(body, source, words)))

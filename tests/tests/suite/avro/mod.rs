@@ -1,5 +1,6 @@
 //! Contracts in Avro. `.ci/avro` holds the same code to fastavro.
 
+mod commands;
 mod gate;
 mod hostile;
 mod input;

@@ -1,5 +1,6 @@
 //! The command and the runtime against a schema registry on loopback.
 
+mod avro;
 mod bindings;
 mod connection;
 mod pull;
