@@ -52,6 +52,7 @@ fn main() {
             );
         }
     }
+    Builder::new().source("contracts/pay.card-charged.v1.avsc").output("avro").generate().unwrap();
     Builder::new().source(ORDER).source(out.join("fifty")).output("fifty").generate().unwrap();
     Builder::new()
         .source(ORDER)

@@ -1,5 +1,6 @@
 //! Reading and writing messages, beside typify's types and the jsonschema crate.
 
+mod avro;
 mod inputs;
 mod peers;
 
@@ -157,4 +158,5 @@ pub fn run() {
     payloads();
     envelopes();
     conventions();
+    avro::run();
 }

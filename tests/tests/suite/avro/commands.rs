@@ -19,7 +19,7 @@ fn assert_example<T: Avro>(folder: &Folder) {
     assert_eq!(T::from_json(json.as_bytes()).unwrap().to_avro().unwrap(), datum);
     folder.write("one.json", json);
     folder.write("one.bin", datum);
-    folder.contracts(&format!("validate --strict --as {id} one.json one.bin")).exits(0).says("2 valid");
+    folder.contracts(&format!("validate --strict --as {id} one.json one.bin")).exits(0).says("2 known");
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn an_example_is_what_the_type_writes_and_is_valid() {
             "one.json",
             folder.contracts(&format!("example shop.order-placed.v2 --wire {wire}")).exits(0).stdout,
         );
-        folder.contracts(&format!("validate --wire {wire} one.json")).exits(0).says("1 valid");
+        folder.contracts(&format!("validate --wire {wire} one.json")).exits(0).says("1 known");
     }
     folder.contracts("example shop.order-placed.v2 --wire envelope").exits(2).says("can carry Avro");
     folder.contracts("example shop.order-placed.v1 --binary").exits(2).says("is for Avro");
@@ -50,7 +50,7 @@ fn validate_gives_the_generated_readers_verdict() {
         folder.write("one", bytes);
         folder.contracts("validate --as shop.order-placed.v2 one")
     };
-    validate(&order().to_single_object().unwrap()).exits(0).says("1 valid");
+    validate(&order().to_single_object().unwrap()).exits(0).says("1 known");
     validate(&[&[0, 0, 0, 0, 7], &datum[..]].concat()).exits(0).says("unknown schema id");
     validate(b"Obj\x01\x04").exits(2).says("container file");
     datum[9] = b'x';
@@ -58,7 +58,7 @@ fn validate_gives_the_generated_readers_verdict() {
     // As kcat prints it.
     let record = json!({"headers": ["message-type", TreeV1::ID], "payload": "\0\0\0"});
     folder.write("records", format!("{record}\n{}\n", record.to_string().replacen(r"\u0000", "", 1)));
-    folder.contracts("validate --wire headers records").exits(1).says("1 valid").says("/labels");
+    folder.contracts("validate --wire headers records").exits(1).says("1 known").says("/labels");
 }
 
 #[test]

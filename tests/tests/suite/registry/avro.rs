@@ -58,5 +58,5 @@ fn a_schema_with_references_is_found_read_and_pulled() {
     let folder = Folder::with([("datum", body)]);
     run(&folder, &server, "registry pull --out contracts").exits(0).says("1 contract");
     let validate = format!("validate --as orders.v2 --registry {} datum", server.url);
-    folder.contracts(&validate).exits(0).says("1 valid");
+    folder.contracts(&validate).exits(0).says("1 known");
 }
