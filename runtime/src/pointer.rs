@@ -5,6 +5,7 @@ use std::ops::Range;
 use event_contracts_base::pointer::keys;
 use jiter::{Jiter, Peek};
 use serde::de::IgnoredAny;
+use smallvec::SmallVec;
 
 /// The value at a JSON Pointer: a string's text, or any other value's JSON.
 ///
@@ -35,11 +36,106 @@ pub(crate) fn members(json: &[u8]) -> Option<Vec<(String, &[u8])>> {
     Some(members)
 }
 
-/// What follows the first value. It is for JSON that jiter does not skip: half a surrogate pair, and deep nesting.
-#[cold]
+/// What follows the first value. `None` if that is malformed.
 pub(crate) fn after_value(json: &[u8]) -> Option<&[u8]> {
+    let mut jiter = Jiter::new(json);
+    if jiter.next_skip().is_ok() { Some(&json[jiter.current_index()..]) } else { after_rare_value(json) }
+}
+
+/// jiter does not skip all well-formed JSON: it stops at half a surrogate pair, and at deep nesting.
+#[cold]
+fn after_rare_value(json: &[u8]) -> Option<&[u8]> {
     let mut values = serde_json::Deserializer::from_slice(json).into_iter::<IgnoredAny>();
     values.next()?.ok().map(|_| &json[values.byte_offset()..])
+}
+
+/// The next key of an object as it stands in the text, unless the object ends, and what follows. `None` if it is malformed.
+#[inline]
+pub(crate) fn next_key(json: &[u8], is_first: bool) -> Option<(Option<&[u8]>, &[u8])> {
+    let mut jiter = Jiter::new(json);
+    let key = if is_first { jiter.next_object_bytes() } else { jiter.next_key_bytes() }.ok()?;
+    // jiter lends it only until its next step.
+    let key = key.map(|key| &json[key.as_ptr().addr() - json.as_ptr().addr()..][..key.len()]);
+    Some((key, &json[jiter.current_index()..]))
+}
+
+/// Where the members of a document's root are, so that it is scanned at most once however many values are looked up.
+pub(crate) struct Outline<'j> {
+    pub json: &'j [u8],
+    /// The keys so far, each with the text from its value on.
+    members: SmallVec<[(&'j [u8], &'j [u8]); 16]>,
+    pub is_complete: bool,
+    has_escapes: bool,
+}
+
+impl<'j> Outline<'j> {
+    pub fn new(json: &'j [u8]) -> Self {
+        Self { json, members: SmallVec::new(), is_complete: false, has_escapes: false }
+    }
+
+    pub fn note(&mut self, key: &'j [u8], value: &'j [u8]) {
+        self.has_escapes |= key.contains(&b'\\');
+        self.note_plain(key, value);
+    }
+
+    #[inline(never)]
+    pub fn note_plain(&mut self, key: &'j [u8], value: &'j [u8]) {
+        self.members.push((key, value));
+    }
+
+    /// As [`text_at`].
+    pub fn text_at(&mut self, pointer: &str) -> Option<String> {
+        let end =
+            pointer.bytes().skip(1).position(|byte| matches!(byte, b'/' | b'~')).map_or(pointer.len(), |at| at + 1);
+        let (first, inside) = pointer.split_at(end);
+        let Some(key) = first.strip_prefix('/').filter(|_| !inside.starts_with('~')) else {
+            return text_at(self.json, pointer);
+        };
+        let value = self.value_of(key.as_bytes());
+        if self.has_escapes || self.members.is_empty() { text_at(self.json, pointer) } else { text_at(value?, inside) }
+    }
+
+    fn value_of(&mut self, wanted: &[u8]) -> Option<&'j [u8]> {
+        if let Some((_, value)) = self.members.iter().find(|(key, _)| *key == wanted) {
+            return Some(value);
+        }
+        let mut has_tried_the_end = false;
+        while !self.is_complete {
+            if let Some((_, [b'{' | b'[', ..])) = self.members.last()
+                && !std::mem::replace(&mut has_tried_the_end, true)
+                && let Some(value) = among_last_members(self.json, wanted)
+            {
+                return Some(value);
+            }
+            let next = match self.members.last() {
+                Some((_, value)) => after_value(value).and_then(|rest| next_key(rest, false)),
+                None => next_key(self.json, true),
+            };
+            let Some((Some(key), value)) = next else { break };
+            self.note(key, value);
+            if key == wanted {
+                return Some(value);
+            }
+        }
+        self.is_complete = true;
+        None
+    }
+}
+
+/// The text from a key's value on, if the key follows the root's last array or object. That spares skipping those.
+///
+/// The last bracket may be inside a string. What follows it then has an odd number of quotes, and does not parse.
+fn among_last_members<'j>(json: &'j [u8], wanted: &[u8]) -> Option<&'j [u8]> {
+    let json = json.trim_ascii_end();
+    let bracket = json.strip_suffix(b"}")?.iter().rposition(|byte| matches!(byte, b'}' | b']'))?;
+    let (mut rest, mut found) = (&json[bracket + 1..], None);
+    loop {
+        match next_key(rest, false)? {
+            (Some(key), _) if key.contains(&b'\\') => return None,
+            (Some(key), value) => (found, rest) = (found.or((key == wanted).then_some(value)), after_value(value)?),
+            (None, after) => return found.filter(|_| after.is_empty()),
+        }
+    }
 }
 
 struct Cursor<'j> {
@@ -61,7 +157,7 @@ impl<'j> Cursor<'j> {
     fn skip(&mut self, next: Peek) -> Option<Range<usize>> {
         let start = self.position();
         if self.jiter.known_skip(next).is_err() {
-            let rest = after_value(&self.json[start..])?;
+            let rest = after_rare_value(&self.json[start..])?;
             (self.jiter, self.offset) = (Jiter::new(rest), self.json.len() - rest.len());
         }
         Some(start..self.position())
@@ -73,6 +169,9 @@ impl<'j> Cursor<'j> {
 
     fn seek(&mut self, pointer: &str) -> Option<Peek> {
         let first = self.jiter.peek().ok()?;
+        if pointer.is_empty() {
+            return Some(first);
+        }
         keys(pointer).try_fold(first, |next, key| match next {
             Peek::Object => self.member(&key),
             Peek::Array => self.item(key.parse().ok()?),
@@ -92,5 +191,34 @@ impl<'j> Cursor<'j> {
     fn item(&mut self, index: usize) -> Option<Peek> {
         let first = self.jiter.known_array().ok()??;
         (0..index).try_fold(first, |next, _| self.skip(next).and_then(|_| self.jiter.array_step().ok()?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Outline, text_at};
+
+    #[test]
+    fn an_outline_finds_what_a_scan_from_the_start_does() {
+        let pointers = ["/v", "/a", "/a/v", "/a/0", "/0", "/a~1b", "/none", "/v", ""];
+        for json in [
+            r#"{"v":1,"a":{"v":2}}"#,
+            r#" { "a" : {"v": 2}, "a/b": true, "v": "x" } "#,
+            r#"{"a":[{"v":2}],"b":{"v":3}}"#,
+            r#"{"a":[1],"v":"x","b":"],",":0,":"v",":":2}"#,
+            r#"{"a":[1],"v":"x","b":"},\"v\":2"}"#,
+            r#"{"a":[1],"\u0076":"x"}"#,
+            r#"{"a":["\ud800"],"v":null,"b":[]}"#,
+            r#"[{"v":1}]"#,
+            "{}",
+            "",
+        ] {
+            for first in 0..pointers.len() {
+                let mut outline = Outline::new(json.as_bytes());
+                for pointer in pointers.iter().cycle().skip(first).take(pointers.len()) {
+                    assert_eq!(outline.text_at(pointer), text_at(json.as_bytes(), pointer), "{pointer} in {json}");
+                }
+            }
+        }
     }
 }

@@ -99,7 +99,12 @@ impl AsWritten<'_> {
             let mark = is_sensitive.then_some(Rule::Inner(runtime::Inner::HoldsSensitive));
             Vec::from_iter(part.schema.map(rule).into_iter().chain(mark)).leak()
         });
-        input.under(rules, &mut None::<runtime::Rounded>)
+        // A schema has the value read into memory, after which nothing is left to do.
+        if part.schema.is_some() {
+            input.under(rules, &mut sink(|_| Ok(())))
+        } else {
+            input.under(rules, &mut None::<runtime::Rounded>)
+        }
     }
 
     /// Holds a record's headers to what `Headers::read` accepts, and then to their schema.

@@ -73,6 +73,7 @@ impl Context<'_> {
         read
     }
 
+    #[inline(never)]
     pub(super) fn feed_subject(self, subject: Subject<'_>, sink: &mut dyn Sink) -> Result<(), Error> {
         match subject {
             Subject::Whole(node) => self.feed_node(node, sink),

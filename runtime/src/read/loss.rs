@@ -22,11 +22,12 @@ impl Context<'_> {
 }
 
 impl Input<'_> {
-    /// Reads this value, and gives what has been lost of the document so far.
+    /// Reads this value, and gives what is lost of it. That does not count for the value around it.
     #[inline]
     pub fn measure_loss(self, read: impl FnOnce(Self) -> Result<(), Error>) -> Result<Loss, Error> {
         let state = self.context.state;
-        read(self).map(|()| state.loss.get())
+        let around = state.loss.take();
+        read(self).map(|()| state.loss.replace(around))
     }
 }
 
@@ -37,5 +38,5 @@ pub(super) fn keeps_its_digits(number: &[u8]) -> bool {
     number.len() <= 16
         && !number.ends_with(b"0")
         && !number.starts_with(b"0.0000")
-        && !number.iter().any(|byte| matches!(byte, b'e' | b'E'))
+        && number.iter().all(|byte| *byte <= b'9')
 }

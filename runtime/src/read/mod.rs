@@ -6,6 +6,7 @@
 mod buffer;
 #[cfg(feature = "binary")]
 mod bytes;
+mod declared;
 mod exact;
 mod lenient;
 mod loss;
@@ -23,16 +24,17 @@ mod values;
 use std::borrow::Cow;
 
 pub use buffer::Rounded;
+pub(crate) use declared::DeclaredKeys;
 pub use exact::ExactValue;
 pub use loss::Loss;
-use object::Targets;
+use object::Progress;
 pub use object::{Entries, Extra, Object};
 pub(crate) use state::{MAX_DEPTH, State, too_deep};
 pub(crate) use stream::deserialize_strictly;
 pub use stream::{deserialize, deserialize_integer};
 pub(crate) use survey::Survey;
 pub use text::{from_json, from_json_strict, read_strictly};
-pub(crate) use text::{read_document, read_json};
+pub(crate) use text::{read_document, read_json, read_outlined};
 pub use tuple::Tuple;
 pub use union::{Union, Variant};
 pub(crate) use values::{money_parts, unmet_currencies};
@@ -113,34 +115,22 @@ pub(crate) trait Members<'a> {
     fn value(&mut self, context: Context<'_>, sink: &mut dyn Sink) -> Result<(), Error>;
     fn skip(&mut self) -> Result<(), Error>;
 
-    /// The position of the next key among an object's fields. Any other key is left in `undeclared`.
-    #[inline(always)]
-    fn field(
-        &mut self,
-        object: &Object,
-        likely: usize,
-        undeclared: &mut Option<Cow<'a, str>>,
-    ) -> Result<Option<usize>, Error> {
-        *undeclared = self.key()?;
-        Ok(undeclared.as_ref().and_then(|key| object.position(key.as_bytes(), likely)))
-    }
+    /// Says whether the key that was just read is a field of its object.
+    fn note_declared(&mut self, _is_declared: bool) {}
 
     /// Reads the value of a later key without moving on. False if there is none, or the source cannot go back.
     fn look_ahead(&mut self, _key: &str, _context: Context<'_>, _sink: &mut dyn Sink) -> Result<bool, Error> {
         Ok(false)
     }
 
-    /// Here, so that each source has its own copy of the loop with its steps inlined.
-    fn read_object(
+    /// Reads as many of the next members as the source has a quicker way for. True if that ends the object.
+    fn read_usual(
         &mut self,
-        object: &Object,
-        context: Context<'_>,
-        targets: &mut Targets<'_, '_>,
-    ) -> Result<(), Error> {
-        context.descend(
-            #[inline(always)]
-            || object.read_members(self, context, targets),
-        )
+        _object: &Object,
+        _state: &State,
+        _progress: &mut Progress<'_, '_>,
+    ) -> Result<bool, Error> {
+        Ok(false)
     }
 }
 

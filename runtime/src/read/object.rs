@@ -46,9 +46,9 @@ impl<T: Decode> Entries for Map<T> {
     }
 }
 
-pub(super) fn read_entry<'m>(
+pub(super) fn read_entry(
     key: Cow<'_, str>,
-    members: &mut (impl Members<'m> + ?Sized),
+    members: &mut dyn Members<'_>,
     context: Context<'_>,
     entries: &mut dyn Entries,
 ) -> Result<(), Error> {
@@ -58,13 +58,34 @@ pub(super) fn read_entry<'m>(
     read.map_err(|error| rules::under_key(context.rules, &key, error))
 }
 
-/// Where the members of an object go.
-pub(crate) struct Targets<'t, 's> {
-    sinks: &'t mut [&'s mut dyn Sink],
+/// Where the members of an object go that fill no field.
+struct Targets<'t> {
     extra: Option<&'t mut dyn Entries>,
     unknown: Option<&'t mut UnknownFields>,
     /// The object itself, where it has rules as a whole.
     whole: Option<Node<'t>>,
+}
+
+/// How far the fields of an object have been read.
+pub(crate) struct Progress<'p, 's> {
+    pub sinks: &'p mut [&'s mut dyn Sink],
+    seen: &'p mut [Seen],
+    /// The field after the last one. Producers mostly write fields in the contract's order, leaving some out.
+    pub likely: usize,
+    /// How many required fields are filled.
+    required: usize,
+}
+
+impl Progress<'_, '_> {
+    /// Notes that the field at a position is read next, and gives its sink.
+    #[inline(always)]
+    pub fn enter(&mut self, at: usize, field: &Field) -> Result<&mut dyn Sink, Error> {
+        if std::mem::replace(&mut self.seen[at], Seen::Yes) != Seen::No {
+            return Err(Error::repeated(field.name));
+        }
+        (self.likely, self.required) = (at + 1, self.required + usize::from(field.required));
+        Ok(self.sinks[at])
+    }
 }
 
 impl Object {
@@ -98,87 +119,103 @@ impl Object {
         unknown: Option<&'t mut UnknownFields>,
     ) -> Result<(), Error> {
         let context = input.context;
-        let targets = &mut Targets { sinks, extra, unknown, whole: None };
+        let targets = &mut Targets { extra, unknown, whole: None };
         match input.token {
-            Token::Object(members) if self.rules.is_empty() => members.read_object(self, context, targets),
-            _ => self.read_held(input, targets),
-        }
-    }
-
-    fn read_held(&self, input: Input<'_>, targets: &mut Targets<'_, '_>) -> Result<(), Error> {
-        let read = |input: Input<'_>| {
-            let context = input.context;
-            let targets = &mut Targets {
-                sinks: targets.sinks,
-                extra: targets.extra.as_deref_mut().map(|extra| extra as _),
-                unknown: targets.unknown.as_deref_mut(),
-                whole: if let Token::Ready(Subject::Whole(object)) = input.token { Some(object) } else { None },
-            };
-            input.with_members(&mut |members| members.read_object(self, context, targets))
-        };
-        input.under(self.rules, &mut sink(read))
-    }
-
-    /// Producers mostly write fields in the contract's order, leaving some out.
-    #[inline(always)]
-    pub(super) fn position(&self, key: &[u8], likely: usize) -> Option<usize> {
-        if self.fields.get(likely).is_some_and(|field| is_same(field.name, key)) {
-            Some(likely)
-        } else {
-            self.search(key, likely)
+            Token::Object(members) if self.rules.is_empty() => self.read_members(members, context, sinks, targets),
+            _ => self.read_held(input, sinks, targets),
         }
     }
 
     #[inline(never)]
-    fn search(&self, key: &[u8], likely: usize) -> Option<usize> {
-        let (before, after) = self.fields.split_at_checked(likely)?;
-        let is_it = |field: &Field| is_same(field.name, key);
-        after.iter().position(is_it).map(|at| likely + at).or_else(|| before.iter().position(is_it))
+    fn read_held(&self, input: Input<'_>, sinks: &mut [&mut dyn Sink], targets: &mut Targets<'_>) -> Result<(), Error> {
+        let read = |input: Input<'_>| {
+            let context = input.context;
+            let targets = &mut Targets {
+                extra: targets.extra.as_deref_mut().map(|extra| extra as _),
+                unknown: targets.unknown.as_deref_mut(),
+                whole: if let Token::Ready(Subject::Whole(object)) = input.token { Some(object) } else { None },
+            };
+            input.with_members(&mut |members| self.read_members(members, context, sinks, targets))
+        };
+        input.under(self.rules, &mut sink(read))
+    }
+
+    /// The first field from `likely` on, or else before it, for whose name `matches` gives something.
+    #[inline(always)]
+    pub(super) fn find<T>(&self, likely: usize, matches: impl Fn(&str) -> Option<T>) -> Option<(usize, &Field, T)> {
+        let (mut at, mut end, mut has_wrapped) = (likely, usize::MAX, false);
+        loop {
+            while let Some(field) = self.fields.get(at).filter(|_| at < end) {
+                if let Some(found) = matches(field.name) {
+                    return Some((at, field, found));
+                }
+                at += 1;
+            }
+            if std::mem::replace(&mut has_wrapped, true) {
+                return None;
+            }
+            (at, end) = (0, likely);
+        }
     }
 
     #[inline(always)]
-    pub(super) fn read_members<'m>(
+    fn read_members(
         &self,
-        members: &mut (impl Members<'m> + ?Sized),
+        members: &mut dyn Members<'_>,
         context: Context<'_>,
-        targets: &mut Targets<'_, '_>,
+        sinks: &mut [&mut dyn Sink],
+        targets: &mut Targets<'_>,
     ) -> Result<(), Error> {
         let (mut usual, mut large) = ([Seen::No; 32], Vec::new());
         let seen = usual.get_mut(..self.fields.len()).unwrap_or_else(|| {
             large.resize(self.fields.len(), Seen::No);
             &mut large
         });
-        let (mut likely, mut required) = (0, 0);
-        loop {
-            let mut undeclared = None;
-            let Some(at) = members.field(self, likely, &mut undeclared)? else {
-                let Some(key) = undeclared else { break };
-                self.read_undeclared(key, members, context, targets)?;
-                continue;
-            };
-            let field = &self.fields[at];
-            if seen[at] != Seen::No {
-                return Err(Error::repeated(field.name));
-            }
-            let read = if field.null_as_absent || field.conditional || field.forbidden {
-                self.read_leniently(at, members, context.with(field.rules), targets)
-            } else {
-                members.value(context.with(field.rules), targets.sinks[at]).map(|()| Seen::Yes)
-            };
-            seen[at] = read.map_err(|error| field.locate(error))?;
-            required += usize::from(field.required && seen[at] == Seen::Yes);
-            likely = at + 1;
+        let progress = &mut Progress { sinks, seen, likely: 0, required: 0 };
+        context.descend(|| {
+            while !members.read_usual(self, context.state, progress)?
+                && self.read_member(members, context, progress, targets)?
+            {}
+            if progress.required == self.required { Ok(()) } else { self.fill_defaults(context, progress) }
+        })
+    }
+
+    /// Reads the next member, whatever it is. False at the end.
+    #[inline(never)]
+    fn read_member(
+        &self,
+        members: &mut dyn Members<'_>,
+        context: Context<'_>,
+        progress: &mut Progress<'_, '_>,
+        targets: &mut Targets<'_>,
+    ) -> Result<bool, Error> {
+        let Some(key) = members.key()? else { return Ok(false) };
+        let found = self.find(progress.likely, |name| is_same(name, key.as_bytes()).then_some(()));
+        if context.state.declared.is_some() {
+            members.note_declared(found.is_some());
         }
-        if required == self.required { Ok(()) } else { self.fill_defaults(seen, context, targets.sinks) }
+        let Some((at, field, ())) = found else {
+            return self.read_undeclared(key, members, context, targets).map(|()| true);
+        };
+        let (sink, context) = (progress.enter(at, field)?, context.with(field.rules));
+        let is_filled = if field.is_lenient() {
+            self.read_leniently(field, sink, members, context, targets)
+        } else {
+            members.value(context, sink).map(|()| true)
+        };
+        if !is_filled.map_err(|error| field.locate(error))? {
+            (progress.seen[at], progress.required) = (Seen::KeyOnly, progress.required - usize::from(field.required));
+        }
+        Ok(true)
     }
 
     #[inline(never)]
-    fn read_undeclared<'m>(
+    fn read_undeclared(
         &self,
         key: Cow<'_, str>,
-        members: &mut (impl Members<'m> + ?Sized),
+        members: &mut dyn Members<'_>,
         context: Context<'_>,
-        targets: &mut Targets<'_, '_>,
+        targets: &mut Targets<'_>,
     ) -> Result<(), Error> {
         if let (Some(declared), Some(entries)) = (&self.extra, &mut targets.extra)
             && declared.declares(&key)
@@ -204,8 +241,9 @@ impl Object {
         if self.extra.as_ref().is_some_and(|extra| rules::is_sensitive(extra.rules)) { SENSITIVE } else { &[] }
     }
 
-    fn fill_defaults(&self, seen: &[Seen], context: Context<'_>, sinks: &mut [&mut dyn Sink]) -> Result<(), Error> {
-        for ((field, seen), sink) in self.fields.iter().zip(seen).zip(sinks) {
+    #[inline(never)]
+    fn fill_defaults(&self, context: Context<'_>, progress: &mut Progress<'_, '_>) -> Result<(), Error> {
+        for ((field, seen), sink) in self.fields.iter().zip(&*progress.seen).zip(&mut *progress.sinks) {
             if field.required && *seen != Seen::Yes {
                 match field.default.map(|json| context.fill_default(field, json, *sink)) {
                     Some(Ok(())) => {}
@@ -217,16 +255,17 @@ impl Object {
         Ok(())
     }
 
-    /// Reads a field that may be there and yet stay empty.
+    /// Reads a field that may be there and yet stay empty. True if it is filled.
     #[inline(never)]
-    fn read_leniently<'m>(
+    fn read_leniently(
         &self,
-        at: usize,
-        members: &mut (impl Members<'m> + ?Sized),
+        field: &Field,
+        target: &mut dyn Sink,
+        members: &mut dyn Members<'_>,
         context: Context<'_>,
-        targets: &mut Targets<'_, '_>,
-    ) -> Result<Seen, Error> {
-        let (field, mut seen) = (&self.fields[at], Seen::KeyOnly);
+        targets: &mut Targets<'_>,
+    ) -> Result<bool, Error> {
+        let mut is_filled = false;
         if field.forbidden && context.state.is_strict {
             return Err(forbidden());
         }
@@ -235,26 +274,27 @@ impl Object {
                 context.note_rewrite(|| Rewrite::Remove);
                 Ok(())
             } else if field.conditional {
-                input.with_subject(|value| self.read_conditional(at, value, context, targets))
+                input.with_subject(|value| self.read_conditional(field, target, value, context, targets))
             } else {
-                input.under(field.rules, targets.sinks[at]).map(|()| seen = Seen::Yes)
+                input.under(field.rules, target).map(|()| is_filled = true)
             }
         };
         members.value(context.with(&[]), &mut sink(lenient))?;
-        Ok(seen)
+        Ok(is_filled)
     }
 
     /// While its branch does not apply, a conditional field may hold anything. That is kept as an unknown field.
     fn read_conditional(
         &self,
-        at: usize,
+        field: &Field,
+        target: &mut dyn Sink,
         value: Subject<'_>,
         context: Context<'_>,
-        targets: &mut Targets<'_, '_>,
+        targets: &mut Targets<'_>,
     ) -> Result<(), Error> {
-        let (name, checkpoint) = (self.fields[at].name, context.state.checkpoint());
+        let (name, checkpoint) = (field.name, context.state.checkpoint());
         let mut is_filled = false;
-        let mut target = sink(|input| targets.sinks[at].fill(input).map(|()| is_filled = true));
+        let mut target = sink(|input| target.fill(input).map(|()| is_filled = true));
         // A field cannot be emptied again, so its rules do not wait for it to be read.
         let as_sent = if value.kind() >= Kind::Array && rules::are_as_meant(context.rules) {
             rules::check(context.rules, value)
@@ -296,14 +336,17 @@ fn forbidden() -> Error {
 /// `a == b` without a call for the lengths that most keys have.
 #[inline(always)]
 pub(super) fn is_same(a: &str, b: &[u8]) -> bool {
-    fn ends<const N: usize>(text: &[u8]) -> Option<(&[u8; N], &[u8; N])> {
-        text.first_chunk().zip(text.last_chunk())
+    #[inline(always)]
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>().copied() == b.first_chunk().copied()
+            && a.last_chunk::<N>().copied() == b.last_chunk().copied()
     }
     let a = a.as_bytes();
     a.len() == b.len()
         && match a.len() {
-            4..8 => ends::<4>(a) == ends::<4>(b),
-            8..=16 => ends::<8>(a) == ends::<8>(b),
+            8..=16 => same_ends::<8>(a, b),
+            4..8 => same_ends::<4>(a, b),
+            2..4 => same_ends::<2>(a, b),
             _ => a == b,
         }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 
-use super::{Context, Members, Object, Sink, State, incomplete};
+use super::{Context, Members, Sink, State, incomplete};
 use crate::rules::{Children, Node};
 use crate::{BrokenRule, Error};
 
@@ -58,16 +58,8 @@ impl<'a> Members<'a> for Surveyed<'a> {
         Ok(key.map(|key| key.text().into()))
     }
 
-    fn field(
-        &mut self,
-        object: &Object,
-        likely: usize,
-        key: &mut Option<Cow<'a, str>>,
-    ) -> Result<Option<usize>, Error> {
-        *key = self.key()?;
-        let position = key.as_ref().and_then(|key| object.position(key.as_bytes(), likely));
-        self.is_declared = Some(position.is_some());
-        Ok(position)
+    fn note_declared(&mut self, is_declared: bool) {
+        self.is_declared = Some(is_declared);
     }
 
     fn value(&mut self, context: Context<'_>, sink: &mut dyn Sink) -> Result<(), Error> {

@@ -6,9 +6,9 @@ use jiter::{Jiter, JiterError, NumberAny, NumberInt, Peek};
 use serde::de::IgnoredAny;
 
 use super::loss::{Loss, keeps_its_digits};
-use super::object::is_same;
+use super::object::{Progress, is_same};
 use super::{Context, Decode, Items, Members, Object, Sink, State, Token, incomplete};
-use crate::pointer::after_value;
+use crate::pointer::{Outline, after_value, next_key};
 use crate::rules::{Digits, Number, Rules, Subject};
 use crate::{Error, Value};
 
@@ -35,8 +35,21 @@ pub(crate) fn read_json(json: &[u8], rules: Rules, sink: &mut dyn Sink) -> Resul
 
 pub(crate) fn read_document(json: &[u8], context: Context<'_>, sink: &mut dyn Sink) -> Result<(), Error> {
     let mut parser = Parser::new(json);
-    let read = parser.next_value(context, sink).and_then(|()| parser.jiter.finish().map_err(stop));
-    read.map_err(|error| if error.is_syntax() { explained(json, error) } else { error })
+    let read = parser.next_value(context, sink);
+    parser.finish(json, read)
+}
+
+/// Reads the JSON of `outline` into `sink`, and notes there where the members of its root are.
+pub(crate) fn read_outlined(outline: &mut Outline<'_>, sink: &mut dyn Sink) -> Result<(), Error> {
+    let (json, context) = (outline.json, Context { rules: &[], state: &State::default() });
+    let mut parser = Parser::new(trimmed(json));
+    if !parser.rest.starts_with(b"{") {
+        return read_document(json, context, sink);
+    }
+    let mut members = Inside { parser: &mut parser, separator: b'{', outline: Some(outline) };
+    let read = Context::feed(context, Token::Object(&mut members), sink);
+    outline.is_complete = read.is_ok();
+    parser.finish(json, read)
 }
 
 /// serde_json words the cause, with its line and column, as it does under plain serde.
@@ -57,119 +70,150 @@ fn stop(_: JiterError) -> Error {
     unparsed()
 }
 
-#[derive(Clone)]
+/// The text from its first token on.
+#[inline(always)]
+fn trimmed(text: &[u8]) -> &[u8] {
+    if text.first().is_some_and(|first| *first > b' ') { text } else { after_whitespace(text) }
+}
+
+fn after_whitespace(text: &[u8]) -> &[u8] {
+    let mut jiter = Jiter::new(text);
+    _ = jiter.peek();
+    &text[jiter.current_index()..]
+}
+
+/// jiter keeps no state but its position and a buffer, so each token gets a `Jiter` of its own.
 struct Parser<'j> {
-    jiter: Jiter<'j>,
-    json: &'j [u8],
+    rest: &'j [u8],
+    /// The buffer for strings with escapes.
+    tape: Vec<u8>,
 }
 
 impl<'j> Parser<'j> {
     #[inline]
     fn new(json: &'j [u8]) -> Self {
-        Self { jiter: Jiter::new(json), json }
+        Self { rest: json, tape: Vec::new() }
     }
 
-    /// Goes on at the start of `rest`. jiter keeps no state but its position and a buffer.
-    #[inline(always)]
-    fn resume(&mut self, rest: &'j [u8]) {
-        let tape = std::mem::replace(&mut self.jiter, Jiter::new(&[])).into_tape();
-        *self = Self { jiter: Jiter::with_tape(rest, tape), json: rest };
+    #[inline]
+    fn finish(self, json: &[u8], read: Result<(), Error>) -> Result<(), Error> {
+        match read {
+            Ok(()) if self.rest.is_empty() || trimmed(self.rest).is_empty() => Ok(()),
+            Ok(()) => Err(explained(json, unparsed())),
+            Err(error) => Err(if error.is_syntax() { explained(json, error) } else { error }),
+        }
     }
 
+    /// Each kind of value has a function of its own, in which the rules for other kinds fall away.
     #[inline(always)]
-    fn next_value(&mut self, context: Context<'_>, sink: &mut dyn Sink) -> Result<(), Error> {
-        let peek = self.jiter.peek().map_err(stop)?;
-        self.value(peek, context, sink)
+    fn next_value(&mut self, Context { rules, state }: Context<'_>, sink: &mut dyn Sink) -> Result<(), Error> {
+        self.rest = trimmed(self.rest);
+        match self.rest {
+            [b'"', ..] => self.string(rules, state, sink),
+            [b'-' | b'0'..=b'9', ..] => self.number(rules, state, sink),
+            [b'{' | b'[', ..] => self.container(rules, state, sink),
+            _ => self.word(rules, state, sink),
+        }
     }
 
-    #[inline(always)]
-    fn value(&mut self, peek: Peek, context: Context<'_>, sink: &mut dyn Sink) -> Result<(), Error> {
-        let subject = match peek {
-            Peek::String => Subject::Str(self.jiter.known_str().map_err(stop)?),
-            Peek::Object | Peek::Array => return self.container(peek, context, sink),
-            Peek::Null => self.jiter.known_null().map(|()| Subject::Null).map_err(stop)?,
-            Peek::True | Peek::False => Subject::Bool(self.jiter.known_bool(peek).map_err(stop)?),
-            _ => match (self.jiter.current_index(), self.jiter.known_number(peek)) {
-                (_, Ok(NumberAny::Int(NumberInt::Int(number)))) => Subject::Number(Number::Int(number.into())),
-                (start, Ok(NumberAny::Float(nearest))) => match self.jiter.slice_to_current(start) {
-                    text if keeps_its_digits(text) => Subject::Number(Number::Float(nearest)),
-                    text => digits(text, nearest, context),
-                },
-                (start, _) => self.long_integer(start, context)?,
-            },
+    #[inline(never)]
+    fn string(&mut self, rules: Rules, state: &State, sink: &mut dyn Sink) -> Result<(), Error> {
+        let mut jiter = Jiter::with_tape(self.rest, std::mem::take(&mut self.tape));
+        let text = jiter.known_str().map_err(stop)?;
+        Context { rules, state }.feed_scalar(Subject::Str(text), sink)?;
+        (self.rest, self.tape) = (&self.rest[jiter.current_index()..], jiter.into_tape());
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn number(&mut self, rules: Rules, state: &State, sink: &mut dyn Sink) -> Result<(), Error> {
+        let mut jiter = Jiter::new(self.rest);
+        let number = jiter.peek().and_then(|peek| jiter.known_number(peek));
+        let (text, rest) = self.rest.split_at(jiter.current_index());
+        let digits = match number {
+            Ok(NumberAny::Int(NumberInt::Int(number))) => {
+                self.rest = rest;
+                return Context { rules, state }.feed_scalar(Subject::Number(Number::Int(number.into())), sink);
+            }
+            Ok(NumberAny::Float(nearest)) if keeps_its_digits(text) => {
+                self.rest = rest;
+                return Context { rules, state }.feed_subject(Subject::Number(Number::Float(nearest)), sink);
+            }
+            Ok(NumberAny::Float(nearest)) => {
+                self.rest = rest;
+                Digits { text, nearest }
+            }
+            _ => self.long_integer()?,
         };
-        Context::feed_scalar(context, subject, sink)
+        let context = Context { rules, state };
+        context.note_loss(Loss::Form);
+        context.feed_subject(Subject::Digits(digits), sink)
     }
 
-    fn container(&mut self, peek: Peek, context: Context<'_>, sink: &mut dyn Sink) -> Result<(), Error> {
-        let mut inside = Inside { parser: self, is_first: true };
-        Context::feed(
-            context,
-            if peek == Peek::Object { Token::Object(&mut inside) } else { Token::Array(&mut inside) },
-            sink,
-        )
+    #[inline(never)]
+    fn word(&mut self, rules: Rules, state: &State, sink: &mut dyn Sink) -> Result<(), Error> {
+        let mut jiter = Jiter::new(self.rest);
+        let subject = match jiter.peek().map_err(stop)? {
+            Peek::Null => jiter.known_null().map(|()| Subject::Null),
+            peek => jiter.known_bool(peek).map(Subject::Bool),
+        };
+        self.rest = &self.rest[jiter.current_index()..];
+        Context { rules, state }.feed_subject(subject.map_err(stop)?, sink)
+    }
+
+    #[inline(never)]
+    fn container(&mut self, rules: Rules, state: &State, sink: &mut dyn Sink) -> Result<(), Error> {
+        let separator = self.rest[0];
+        let mut inside = Inside { parser: self, separator, outline: None };
+        let token = if separator == b'{' { Token::Object(&mut inside) } else { Token::Array(&mut inside) };
+        Context::feed(Context { rules, state }, token, sink)
     }
 
     /// jiter does not decode an integer past `i64`.
     #[cold]
-    fn long_integer(&mut self, start: usize, context: Context<'_>) -> Result<Subject<'j>, Error> {
-        self.resume(&self.json[start..]);
-        self.jiter.next_number_bytes().map_err(stop)?;
-        let text = self.jiter.slice_to_current(0);
+    fn long_integer(&mut self) -> Result<Digits<'j>, Error> {
+        let len = Jiter::new(self.rest).next_number_bytes().map_err(stop)?.len();
+        let text;
+        (text, self.rest) = self.rest.split_at(len);
         let nearest = str::from_utf8(text).ok().and_then(|text| text.parse().ok()).ok_or_else(unparsed)?;
-        Ok(digits(text, nearest, context))
+        Ok(Digits { text, nearest })
     }
-
-    /// jiter does not skip all well-formed JSON: it stops at half a surrogate pair, and at deep nesting.
-    #[cold]
-    fn skip_with_serde_json(&mut self, start: usize) -> Result<(), Error> {
-        self.resume(after_value(&self.json[start..]).ok_or_else(unparsed)?);
-        Ok(())
-    }
-}
-
-#[inline]
-fn digits<'j>(text: &'j [u8], nearest: f64, context: Context<'_>) -> Subject<'j> {
-    context.note_loss(Loss::Form);
-    Subject::Digits(Digits { text, nearest })
 }
 
 /// An array or object that the parser is in the middle of.
 struct Inside<'p, 'j> {
     parser: &'p mut Parser<'j>,
-    is_first: bool,
+    /// What comes before the next item or member: the opening bracket, and from then on a comma.
+    separator: u8,
+    outline: Option<&'p mut Outline<'j>>,
 }
 
 impl Items for Inside<'_, '_> {
     fn next(&mut self, context: Context<'_>, sink: &mut dyn Sink) -> Result<bool, Error> {
-        let jiter = &mut self.parser.jiter;
-        match if std::mem::take(&mut self.is_first) { jiter.known_array() } else { jiter.array_step() }.map_err(stop)? {
-            Some(peek) => self.parser.value(peek, context, sink).map(|()| true),
-            None => Ok(false),
-        }
+        let mut jiter = Jiter::new(self.parser.rest);
+        let is_first = std::mem::replace(&mut self.separator, b',') == b'[';
+        let item = if is_first { jiter.known_array() } else { jiter.array_step() }.map_err(stop)?;
+        self.parser.rest = &self.parser.rest[jiter.current_index()..];
+        if item.is_some() { self.parser.next_value(context, sink).map(|()| true) } else { Ok(false) }
     }
 }
 
 impl<'j> Inside<'_, 'j> {
-    /// Passes the next key if it is `name`, in JSON with no spaces. Most keys are the likely one, and need no scan.
+    /// The text after the opening quote of the next key, if there is one.
     #[inline(always)]
-    fn pass_key(&mut self, name: &str) -> Option<()> {
-        let rest = self.parser.json.get(self.parser.jiter.current_index()..)?;
-        let (key, rest) =
-            rest.strip_prefix(if self.is_first { b"{\"" } else { b",\"" })?.split_at_checked(name.len())?;
-        let rest = rest.strip_prefix(b"\":").filter(|_| is_same(name, key))?;
-        self.is_first = false;
-        self.parser.resume(rest);
-        Some(())
+    fn at_key(&self) -> Option<&'j [u8]> {
+        match trimmed(self.parser.rest) {
+            [separator, rest @ ..] if *separator == self.separator => trimmed(rest).strip_prefix(b"\""),
+            _ => None,
+        }
     }
 
-    /// The next key as it stands in the text, which jiter finds faster than it decodes one.
     #[inline(always)]
     fn next_key(&mut self) -> Result<Option<&'j [u8]>, Error> {
-        let Parser { jiter, json, .. } = &mut self.parser;
-        let key = if std::mem::take(&mut self.is_first) { jiter.next_object_bytes() } else { jiter.next_key_bytes() };
-        // jiter lends it only until its next step.
-        Ok(key.map_err(stop)?.and_then(|key| json.get(key.as_ptr().addr() - json.as_ptr().addr()..)?.get(..key.len())))
+        let is_first = std::mem::replace(&mut self.separator, b',') == b'{';
+        let key;
+        (key, self.parser.rest) = next_key(self.parser.rest, is_first).ok_or_else(unparsed)?;
+        Ok(key)
     }
 }
 
@@ -183,46 +227,67 @@ fn decoded(key: &[u8]) -> Result<Cow<'_, str>, Error> {
 
 impl<'a, 'j: 'a> Members<'a> for Inside<'_, 'j> {
     fn key(&mut self) -> Result<Option<Cow<'a, str>>, Error> {
-        self.next_key()?.map(decoded).transpose()
+        let Some(key) = self.next_key()? else { return Ok(None) };
+        if let Some(outline) = &mut self.outline {
+            outline.note(key, self.parser.rest);
+        }
+        decoded(key).map(Some)
     }
 
-    #[inline(always)]
-    fn field(
-        &mut self,
-        object: &Object,
-        likely: usize,
-        undeclared: &mut Option<Cow<'a, str>>,
-    ) -> Result<Option<usize>, Error> {
-        if object.has_plain_names && object.fields.get(likely).and_then(|field| self.pass_key(field.name)).is_some() {
-            return Ok(Some(likely));
+    /// Compares the text with the names of the fields, so that a key needs no scan.
+    fn read_usual(&mut self, object: &Object, state: &State, progress: &mut Progress<'_, '_>) -> Result<bool, Error> {
+        if !object.has_plain_names {
+            return Ok(false);
         }
-        let Some(written) = self.next_key()? else { return Ok(None) };
-        if let Some(at) = object.position(written, likely).filter(|_| object.has_plain_names) {
-            return Ok(Some(at));
+        while let Some(text) = self.at_key() {
+            let Some((at, field, rest)) = object.find(progress.likely, |name| after_key(text, name)) else {
+                return Ok(false);
+            };
+            if field.is_lenient() && (field.conditional || field.forbidden || trimmed(rest).starts_with(b"n")) {
+                return Ok(false);
+            }
+            let sink = progress.enter(at, field)?;
+            (self.parser.rest, self.separator) = (rest, b',');
+            if let Some(outline) = &mut self.outline {
+                outline.note_plain(field.name.as_bytes(), rest);
+            }
+            self.parser.next_value(Context { rules: field.rules, state }, sink).map_err(|error| field.locate(error))?;
         }
-        let key = undeclared.insert(decoded(written)?);
-        let is_respelt = matches!(key, Cow::Owned(_)) || !object.has_plain_names;
-        Ok(is_respelt.then(|| object.position(key.as_bytes(), likely)).flatten())
+        let (b',', [b'}', rest @ ..]) = (self.separator, trimmed(self.parser.rest)) else { return Ok(false) };
+        self.parser.rest = rest;
+        Ok(true)
     }
 
-    #[inline(always)]
     fn value(&mut self, context: Context<'_>, sink: &mut dyn Sink) -> Result<(), Error> {
         self.parser.next_value(context, sink)
     }
 
     fn skip(&mut self) -> Result<(), Error> {
-        let start = self.parser.jiter.current_index();
-        self.parser.jiter.next_skip().or_else(|_| self.parser.skip_with_serde_json(start))
+        self.parser.rest = after_value(self.parser.rest).ok_or_else(unparsed)?;
+        Ok(())
     }
 
     fn look_ahead(&mut self, wanted: &str, context: Context<'_>, sink: &mut dyn Sink) -> Result<bool, Error> {
-        let mut ahead = Inside { parser: &mut self.parser.clone(), is_first: self.is_first };
-        while let Some(key) = ahead.next_key()? {
-            if key == wanted.as_bytes() && !wanted.contains('\\') {
+        let mut ahead = Inside { parser: &mut Parser::new(self.parser.rest), separator: self.separator, outline: None };
+        if wanted.bytes().any(|byte| byte == b'\\') {
+            return Ok(false);
+        }
+        loop {
+            if let Some(value) = ahead.at_key().and_then(|text| after_key(text, wanted)) {
+                ahead.parser.rest = value;
                 return ahead.value(context, sink).map(|()| true);
+            }
+            if ahead.next_key()?.is_none() {
+                return Ok(false);
             }
             ahead.skip()?;
         }
-        Ok(false)
     }
+}
+
+/// What follows `name":`, if the text starts with that.
+#[inline(always)]
+fn after_key<'j>(text: &'j [u8], name: &str) -> Option<&'j [u8]> {
+    let (key, rest) = text.split_at_checked(name.len())?;
+    rest.strip_prefix(b"\":").filter(|_| is_same(name, key))
 }

@@ -117,8 +117,12 @@ impl Union {
         (0..self.variants.len()).filter(move |&at| self.variants[at].kind.is_none_or(|own| own == kind))
     }
 
+    #[inline]
     fn read_variant(&self, at: usize, input: Input<'_>, read: ReadVariant<'_>) -> Result<(), Error> {
         let rules = self.variants.get(at).map_or(&[][..], |variant| variant.rules);
+        if rules.is_empty() {
+            return read(at, Input { token: input.token, context: input.context.with(rules) });
+        }
         input.under(rules, &mut sink(|input| read(at, input)))
     }
 

@@ -34,6 +34,12 @@ impl Field {
         Self { default: Some(json), ..self }
     }
 
+    /// Whether its key may be there while it stays empty, or is refused.
+    #[inline(always)]
+    pub(crate) fn is_lenient(&self) -> bool {
+        self.null_as_absent | self.conditional | self.forbidden
+    }
+
     /// An error in this field's value, as its object reports it.
     #[cold]
     pub(crate) fn locate(&self, error: Error) -> Error {

@@ -4,7 +4,7 @@ use event_contracts_base::pointer;
 
 use super::names;
 use crate::ContractInfo;
-use crate::pointer::{span_at, text_at};
+use crate::pointer::{Outline, span_at};
 use crate::wire::values::{Attribute, Encode, Metadata, Written, read_time};
 use crate::write::write_json;
 
@@ -22,19 +22,23 @@ pub fn pointer_to(info: &ContractInfo, wanted: Attribute) -> Option<&'static str
 
 /// What a payload states for an attribute.
 pub fn stated(info: &ContractInfo, json: &[u8], attribute: Attribute) -> Option<String> {
+    usable_text(&mut Outline::new(json), attribute, pointer_to(info, attribute)?)
+}
+
+fn usable_text(body: &mut Outline<'_>, attribute: Attribute, pointer: &str) -> Option<String> {
     let is_usable =
         |text: &String| if attribute == Attribute::Time { read_time(text).is_some() } else { !text.is_empty() };
-    text_at(json, pointer_to(info, attribute)?).filter(is_usable)
+    body.text_at(pointer).filter(is_usable)
 }
 
 /// Fills in what the headers lack. The payload's id is the dedupe key, unless a header names one.
-pub(super) fn read(info: &ContractInfo, json: &[u8], metadata: &mut Metadata) {
-    for (attribute, _) in fields(info) {
+pub(super) fn read(info: &ContractInfo, body: &mut Outline<'_>, metadata: &mut Metadata) {
+    for (attribute, pointer) in fields(info) {
         let is_missing = metadata.get(attribute).is_none();
         if !is_missing && attribute != Attribute::Id {
             continue;
         }
-        let Some(text) = stated(info, json, attribute) else { continue };
+        let Some(text) = usable_text(body, attribute, pointer) else { continue };
         if is_missing {
             metadata.set(attribute, &text);
         } else if metadata.id() != Some(&text) {
@@ -48,10 +52,11 @@ pub(super) fn read(info: &ContractInfo, json: &[u8], metadata: &mut Metadata) {
 
 /// The metadata as a payload's own envelope has it.
 pub fn as_stated(metadata: &Metadata, Written(info, json): &Written) -> Metadata {
-    let mut merged = metadata.clone();
+    let (mut merged, body) = (metadata.clone(), &mut Outline::new(json));
     let has_key = metadata.aggregate_id().is_some() || info.partition_key.is_some();
-    for (attribute, _) in fields(info).filter(|(attribute, _)| !(*attribute == Attribute::AggregateId && has_key)) {
-        let Some(text) = stated(info, json, attribute) else { continue };
+    for (attribute, pointer) in fields(info).filter(|(attribute, _)| !(*attribute == Attribute::AggregateId && has_key))
+    {
+        let Some(text) = usable_text(body, attribute, pointer) else { continue };
         let received_id = metadata.get(Attribute::PayloadId);
         if attribute != Attribute::Id {
             merged.set(attribute, &text);

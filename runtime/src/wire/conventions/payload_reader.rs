@@ -7,6 +7,7 @@ use super::shape::{DATA, DATA_BASE64, DATA_POINTER, Shape};
 use super::wrapper_reader::read_member;
 use super::{masstransit, names, own_envelope};
 use crate::contract::without_bom;
+use crate::pointer::Outline;
 use crate::read::{self, Loss, sink};
 use crate::wire::dispatch::{ReadPayload, split_major};
 use crate::wire::values::{Attribute, ReceivedBody};
@@ -35,10 +36,10 @@ impl RecordReader<'_> {
             return self.read_bytes(at, info, read);
         }
         let (mut loss, mut decoded) = (Loss::None, None);
-        let pointer = match self.already_read {
-            Some((read_as, lost)) if read_as == at && self.wrapper.data_base64.is_none() => {
-                loss = lost;
-                DATA_POINTER
+        let pointer = match self.already_read.take() {
+            Some((read_as, outcome)) if read_as == at && self.wrapper.data_base64.is_none() => {
+                loss = outcome?;
+                if self.location == Location::Payload { "" } else { DATA_POINTER }
             }
             _ => self.read_data(info, &mut decoded, &mut sink(|input| read_measured(input, at, read, &mut loss)))?,
         };
@@ -47,17 +48,15 @@ impl RecordReader<'_> {
             metadata.origin.body = Some(Box::new(ReceivedBody {
                 json: decoded.unwrap_or_else(|| self.body.to_vec()),
                 payload: pointer,
-                is_envelope: matches!(
-                    self.location,
-                    Location::Wrapped(Shape::Envelope) | Location::MassTransitEnvelope
-                ),
+                is_envelope: self.wrapper.has_more
+                    && matches!(self.location, Location::Wrapped(Shape::Envelope) | Location::MassTransitEnvelope),
                 has_dropped_fields: loss == Loss::Fields,
                 #[cfg(feature = "binary")]
                 frame: crate::wire::values::ReceivedFrame::NONE,
             }));
         }
         if self.location == Location::Headers && metadata.id().is_none() {
-            own_envelope::read(info, self.body, metadata);
+            own_envelope::read(info, &mut Outline::new(self.body), metadata);
         }
         Ok(())
     }

@@ -8,8 +8,9 @@ use super::shape::Shape;
 use super::wrapper_reader::Wrapper;
 use super::{cloudevents, masstransit, own_envelope};
 use crate::contract::without_bom;
-use crate::pointer::text_at;
+use crate::pointer::{Outline, text_at};
 use crate::read::{self, Context, Input, Loss, Members, sink};
+use crate::rules::Tree;
 use crate::wire::dispatch::{ByPayload, Contracts, Hints, ReadPayload, Selection};
 use crate::wire::framing::{Frame, Framer};
 use crate::wire::values::{Attribute, Metadata, Names, Record, SchemaId, bad_header};
@@ -35,8 +36,8 @@ pub struct RecordReader<'a> {
     pub(super) body: &'a [u8],
     pub wrapper: Wrapper,
     pub(super) location: Location,
-    /// The contract as which `data` was read on the way past it, and what that read lost.
-    pub(super) already_read: Option<(usize, Loss)>,
+    /// The contract as which the payload was read before it was selected, and what that read lost or why it failed.
+    pub(super) already_read: Option<(usize, Result<Loss, Error>)>,
 }
 
 impl<'a> RecordReader<'a> {
@@ -169,13 +170,14 @@ impl<'a> RecordReader<'a> {
             }
         };
         match (self.wrapper.read(shape, self.body, &mut on_data), early) {
-            (Ok(()), _) => self.already_read = early.map(|at| (at, loss)),
+            (Ok(()), _) => self.already_read = early.map(|at| (at, Ok(loss))),
             (Err(error), None) => return Err(error),
             // What follows a bad payload may yet say that it is of another major, or to be skipped.
-            (Err(_), Some(at)) => {
+            (Err(refusal), Some(at)) => {
                 self.wrapper = Wrapper::new();
                 let again = self.wrapper.read(shape, self.body, &mut |_, members, _| members.skip());
                 again.map_err(|error| if had_version { error.in_contract(contracts.infos[at].id) } else { error })?;
+                self.already_read = Some((at, Err(refusal)));
             }
         }
         match self.already_read {
@@ -218,8 +220,12 @@ impl<'a> RecordReader<'a> {
         {
             return Ok(selection);
         }
-        let read = read.as_deref_mut().map(|read| read as ReadPayload<'_>);
-        let selection = ByPayload::new(contracts, hints, self.body).select(metadata, read);
+        let body = &mut Outline::new(self.body);
+        let selection = match read.as_deref_mut() {
+            Some(read) => self.read_and_select(hints, body, read),
+            None => ByPayload::new(contracts, hints, body).select(metadata, None),
+        };
+        let metadata = &mut self.wrapper.metadata;
         #[cfg(feature = "binary")]
         if let Some(Selection::Unknown(unknown)) = by_id
             && super::bytes_reader::goes_by_id_alone(&selection, contracts, self.body)
@@ -231,17 +237,38 @@ impl<'a> RecordReader<'a> {
                 if is_hybrid && metadata.version().is_none() {
                     check_version_field(contracts.infos[at], self.body)?;
                 }
-                own_envelope::read(contracts.infos[at], self.body, metadata);
+                own_envelope::read(contracts.infos[at], body, metadata);
             }
             _ if metadata.get(Attribute::ContentType).is_some_and(is_binary) => {}
             // What is not JSON and does not say so is broken, not unknown.
-            _ if !self.body.is_empty() || id.is_none() => drop(read::from_json::<read::Rounded>(self.body)?),
+            _ if !self.body.is_empty() || id.is_none() => read::read_json(self.body, &[], &mut Tree::new())?,
             _ => {}
         }
         match (selection, by_id) {
             (Err(error), Some(unknown @ Selection::Unknown(_))) if names_nothing(&error, contracts) => Ok(unknown),
             (selection, _) => selection,
         }
+    }
+
+    /// Reading a payload finds its constants on the way, so it is read first where its contract can be guessed.
+    fn read_and_select(
+        &mut self,
+        hints: Hints<'_>,
+        body: &mut Outline<'_>,
+        read: ReadPayload<'_>,
+    ) -> Result<Selection, Error> {
+        let (contracts, metadata) = (self.contracts, &mut self.wrapper.metadata);
+        let guess = ByPayload::guess(contracts, &hints, metadata.get(Attribute::EventType));
+        if let Some(at) = guess.filter(|at| !contracts.infos[*at].is_binary() && !self.body.is_empty()) {
+            let mut loss = Loss::None;
+            let outcome = read::read_outlined(body, &mut sink(|input| read_measured(input, at, read, &mut loss)));
+            self.already_read = Some((at, outcome.map(|()| loss)));
+        }
+        let mut read_again = |at, input: Input<'_>| {
+            self.already_read = None;
+            read(at, input)
+        };
+        ByPayload::new(contracts, hints, body).select(metadata, Some(&mut read_again))
     }
 
     pub(super) fn require(&self, attribute: Attribute) -> Result<(), Error> {

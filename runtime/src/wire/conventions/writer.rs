@@ -7,7 +7,7 @@ use super::convention::Convention;
 use super::names::{self, EVENT_TYPE, SCHEMA_VERSION};
 use super::shape::Shape;
 use super::wrapper_writer as wrapper;
-use crate::pointer::text_at;
+use crate::pointer::Outline;
 use crate::wire::dispatch::EVENT_TYPE_FIELDS;
 use crate::wire::values::{Attribute, Attributes, Encode, Headers, Metadata, Record, USUAL_BODY_SIZE, read_time};
 use crate::{BrokenRule, Error, Version};
@@ -69,7 +69,8 @@ pub fn write_bare(convention: Convention, attributes: Attributes<'_>, payload: &
         return Err(Error::new(BrokenRule::Hybrid, "a contract with a version field, such as `schemaVersion`"));
     }
     let (body, key) = bare_body(&attributes, payload)?;
-    let own_version = info.version_field.and_then(|pointer| text_at(&body, pointer));
+    let mut outline = Outline::new(&body);
+    let own_version = info.version_field.and_then(|pointer| outline.text_at(pointer));
     match own_version.as_deref().map(|text| (text, text.parse::<Version>())) {
         Some((text, Ok(version))) if version.major == info.version.major => attributes.set(Attribute::Version, text),
         Some((_, Ok(_))) if convention.is_self_describing() => {
@@ -87,14 +88,18 @@ pub fn write_bare(convention: Convention, attributes: Attributes<'_>, payload: &
     attributes.set(Attribute::AggregateId, key.as_deref().unwrap_or_default());
     let mut headers = Headers::from_attributes(names::HEADERS, &attributes);
     if convention == Convention::Hybrid {
-        headers.insert(SCHEMA_VERSION, own_version.as_deref().unwrap_or(attributes.get(Attribute::Version)));
+        headers.append(
+            SCHEMA_VERSION,
+            Some(own_version.as_deref().unwrap_or(attributes.get(Attribute::Version)).as_bytes()),
+        );
         let mut pointers = info.type_field.map(|(pointer, _)| pointer).into_iter().chain(EVENT_TYPE_FIELDS);
-        let stated = pointers.find_map(|pointer| text_at(&body, pointer));
+        let stated = pointers.find_map(|pointer| outline.text_at(pointer));
         match stated.as_deref().unwrap_or(attributes.get(Attribute::EventType)) {
             "" => {}
-            event_type => headers.insert(EVENT_TYPE, event_type),
+            event_type => headers.append(EVENT_TYPE, Some(event_type.as_bytes())),
         }
     }
+    drop(outline);
     Ok(record(body, headers, key))
 }
 

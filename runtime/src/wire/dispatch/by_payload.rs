@@ -2,27 +2,28 @@
 
 use smallvec::SmallVec;
 
-use super::best_fit::{ReadPayload, best_fit};
+use super::best_fit::best_fit;
 use super::index::{Contracts, Entries, Hints};
+use super::lookalikes::ReadPayload;
 use super::matching::{TopicMatch, TypeMatch, split_major, topic_match};
 use super::ranking::{Entry, Ranking, Selection, Unknown, other_major};
-use crate::pointer::text_at;
+use crate::pointer::Outline;
 use crate::wire::values::{Attribute, Metadata};
 use crate::{BrokenRule, ContractInfo, Error, Version};
 
 /// The fields that `X-Event-Type` repeats where a contract has no type constant.
 pub const EVENT_TYPE_FIELDS: [&str; 2] = ["/eventType", "/event_type"];
 
-pub struct ByPayload<'a> {
+pub struct ByPayload<'a, 'j> {
     contracts: Contracts<'a>,
     hints: Hints<'a>,
-    body: &'a [u8],
+    body: &'a mut Outline<'j>,
     /// Contracts mostly share the places of their constants, so each is looked up once.
     found: SmallVec<[(&'static str, Option<String>); 4]>,
 }
 
-impl<'a> ByPayload<'a> {
-    pub fn new(contracts: Contracts<'a>, hints: Hints<'a>, body: &'a [u8]) -> Self {
+impl<'a, 'j> ByPayload<'a, 'j> {
+    pub fn new(contracts: Contracts<'a>, hints: Hints<'a>, body: &'a mut Outline<'j>) -> Self {
         Self { contracts, hints, body, found: SmallVec::new() }
     }
 
@@ -33,7 +34,8 @@ impl<'a> ByPayload<'a> {
         event_type: Option<&str>,
         metadata: &mut Metadata,
     ) -> Option<Selection> {
-        let mut by_headers = Self::new(contracts, hints, &[]);
+        let no_body = &mut Outline::new(&[]);
+        let mut by_headers = ByPayload::new(contracts, hints, no_body);
         let pointers = contracts.type_pointers().into_iter().chain(EVENT_TYPE_FIELDS);
         by_headers.found.extend(pointers.map(|pointer| (pointer, event_type.map(str::to_owned))));
         let selection = by_headers.select(metadata, None).ok()?;
@@ -48,6 +50,20 @@ impl<'a> ByPayload<'a> {
             _ => event_type.is_some() || hints.name().is_some() || contracts.type_pointers().is_empty(),
         };
         is_certain.then_some(selection)
+    }
+
+    /// The one contract that the headers or the consumer name, if any. Only [`Self::select`] can say that it is right.
+    pub fn guess(contracts: Contracts<'_>, hints: &Hints<'_>, event_type: Option<&str>) -> Option<usize> {
+        if let [_] = contracts.infos {
+            return Some(0);
+        }
+        let major = match hints.id.and_then(|id| split_major(id).1) {
+            None => hints.version.and_then(|text| text.parse::<Version>().ok()).map(|version| version.major),
+            major => major,
+        };
+        let named = contracts.with_similar_name(hints.name().or(event_type.map(|text| split_major(text).0))?);
+        let mut fitting = named.filter(|(_, info)| other_major(info, major).is_none());
+        fitting.next().filter(|_| fitting.next().is_none()).map(|(at, _)| at)
     }
 
     /// The payload's type and version go into `metadata`. Without `read`, a tie is an error.
@@ -66,7 +82,10 @@ impl<'a> ByPayload<'a> {
         }
         let infos = self.contracts.infos;
         let selection = match (ranking.finish(), read) {
-            (Selection::Tied(candidates), Some(read)) => best_fit(&candidates, infos, self.body, read)?,
+            (Selection::Tied(candidates), Some(read)) => {
+                let lookalikes = self.contracts.lookalikes().filter(|_| goes_by_tags);
+                best_fit(&candidates, lookalikes, infos, self.body.json, read)?
+            }
             (selection, _) => selection.without_ties(infos)?,
         };
         let versioned = match selection {
@@ -138,7 +157,7 @@ impl<'a> ByPayload<'a> {
 
     fn text_at(&mut self, pointer: &'static str) -> Option<&str> {
         let at = self.found.iter().position(|(place, _)| *place == pointer).unwrap_or_else(|| {
-            self.found.push((pointer, text_at(self.body, pointer)));
+            self.found.push((pointer, self.body.text_at(pointer)));
             self.found.len() - 1
         });
         self.found[at].1.as_deref()

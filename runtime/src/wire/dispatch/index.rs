@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use event_contracts_base::address::has_parameters;
 use smallvec::SmallVec;
 
+use super::lookalikes::Lookalikes;
 use super::matching::{TopicMatch, TypeMatch, fingerprint, split_major, topic_match, type_match};
 use super::ranking::{Entry, Ranking, Selection, Unknown, other_major};
 use crate::{BrokenRule, ContractInfo, Error, Version};
@@ -17,6 +18,9 @@ pub struct Index {
     infos: Vec<&'static ContractInfo>,
     /// By the fingerprints of their names, types and topics.
     by_name: HashMap<u64, Positions>,
+    /// All but those that others stand in for. The topics and the lists below leave those out too.
+    ranked: Positions,
+    lookalikes: Lookalikes,
     with_parameters: Positions,
     with_version_field: Positions,
     type_pointers: Vec<&'static str>,
@@ -24,23 +28,28 @@ pub struct Index {
 
 impl Index {
     pub fn new(infos: Vec<&'static ContractInfo>) -> Self {
-        let mut by_name = HashMap::<_, Positions>::new();
+        let (mut by_name, lookalikes) = (HashMap::<_, Positions>::new(), Lookalikes::new(&infos));
         for (at, info) in infos.iter().enumerate() {
             let spellings = [Some(info.name), info.type_field.map(|(_, value)| value)];
-            for spelling in spellings.into_iter().flatten().chain(info.wire_types()).chain(info.topics()) {
+            let topics = info.topics().filter(|_| lookalikes.is_ranked(at));
+            for spelling in spellings.into_iter().flatten().chain(info.wire_types()).chain(topics) {
                 let positions = by_name.entry(fingerprint(split_major(spelling).0)).or_default();
                 if positions.last() != Some(&at) {
                     positions.push(at);
                 }
             }
         }
-        let those = |is_one: fn(&ContractInfo) -> bool| (0..infos.len()).filter(|&at| is_one(infos[at])).collect();
+        let those = |is_one: fn(&ContractInfo) -> bool| {
+            (0..infos.len()).filter(|&at| lookalikes.is_ranked(at) && is_one(infos[at])).collect()
+        };
         Self {
             by_name,
+            ranked: those(|_| true),
             with_parameters: those(|info| info.topics().any(has_parameters)),
             with_version_field: those(|info| info.version_field.is_some()),
             type_pointers: type_pointers(&infos).into_vec(),
             infos,
+            lookalikes,
         }
     }
 
@@ -104,6 +113,10 @@ impl<'a> Contracts<'a> {
         listed.iter().copied().chain(all).map(move |at| (at, self.infos[at]))
     }
 
+    pub(super) fn lookalikes(self) -> Option<&'a Lookalikes> {
+        self.index.map(|index| &index.lookalikes)
+    }
+
     pub(super) fn with_similar_name(self, base: &str) -> impl Iterator<Item = Entry> {
         self.among(move |index| index.by_name.get(&fingerprint(base)).map_or(&[], |found| found))
     }
@@ -163,7 +176,7 @@ impl<'a> Contracts<'a> {
             );
         }
         if self.are_chosen {
-            return Some(self.infos.iter().copied().enumerate().collect());
+            return Some(self.among(|index| &index.ranked).collect());
         }
         let Some(destination) = hints.destination else {
             let versioned: SmallVec<_> = self.among(|index| &index.with_version_field).collect();

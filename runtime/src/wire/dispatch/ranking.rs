@@ -25,6 +25,12 @@ pub struct Candidate {
     pub mismatch: Option<Unknown>,
 }
 
+impl Candidate {
+    pub(super) fn selection(self) -> Selection {
+        self.mismatch.map_or(Selection::Known(self.at), Selection::Unknown)
+    }
+}
+
 pub enum Selection {
     Known(usize),
     /// Different events that the message names equally well.

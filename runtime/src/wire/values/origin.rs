@@ -34,7 +34,7 @@ pub struct ReceivedBody {
     pub json: Vec<u8>,
     /// A JSON Pointer to the payload.
     pub payload: &'static str,
-    /// Whether it is an envelope, whose other members are written again.
+    /// Whether it is an envelope with more than its metadata holds, which is written again.
     pub is_envelope: bool,
     /// Whether the payload has fields that its Rust type dropped.
     pub has_dropped_fields: bool,

@@ -15,6 +15,7 @@ mod self_describing;
 mod stored_events;
 mod times;
 mod traces;
+mod untagged;
 mod validate;
 
 use event_contracts::wire::{Binding, Message, Other, Payload, Received, Record, Wire};
