@@ -127,6 +127,8 @@ mod manual {
     struct AsyncApi;
     #[doc = include_str!("../../docs/messages.md")]
     struct Messages;
+    #[doc = include_str!("../../docs/outbox.md")]
+    struct Outbox;
     #[doc = include_str!("../../docs/formats.md")]
     struct Formats;
 }
