@@ -62,8 +62,8 @@ class Schemas:
                 name = rng.choice(list(LOGICAL))
                 return {"type": LOGICAL[name][0], "logicalType": name}
             case 4:
-                precision = rng.randint(1, 38)
-                holder = rng.choice([{"type": "bytes"}, {"type": "fixed", "name": self.name("space.D"), "size": 17}])
+                precision = rng.choice([rng.randint(1, 38), rng.randint(1, 38), 76])
+                holder = rng.choice([{"type": "bytes"}, {"type": "fixed", "name": self.name("space.D"), "size": 33}])
                 return {**holder, "logicalType": "decimal", "precision": precision, "scale": rng.randint(0, precision)}
             case 5:
                 default = rng.choice([{}, {"default": "A"}])
@@ -124,7 +124,8 @@ def datum(root, rng):
         if logical in LOGICAL:
             return LOGICAL[logical][1](rng)
         if logical == "decimal":
-            digits = rng.choice([0, -1, 128, -128, rng.getrandbits(128)]) % 10 ** schema["precision"] * rng.choice([1, -1])
+            digits = rng.choice([0, -1, 128, -128, rng.getrandbits(128)]) % 10 ** min(schema["precision"], 38) * rng.choice([1, -1])
+            digits *= 10 ** rng.randint(0, min(max(schema["precision"] - 38, 0), schema["scale"]))
             return digits.to_bytes(schema.get("size", (digits + (digits < 0)).bit_length() // 8 + 1), "big", signed=True)
         match kind(schema):
             case "union":

@@ -11,7 +11,7 @@ pub type StepId = usize;
 pub const SKIPPED: usize = usize::MAX;
 
 /// The first step is the root's. What cannot be read is a step too, since a writer may never write it.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Plan {
     pub steps: Vec<Step>,
     /// Whether the writer has a field that the reader lacks.
@@ -97,14 +97,37 @@ struct Pair {
 
 impl Plan {
     pub fn new(writer: &Schema, reader: &Schema) -> Self {
+        Self::within(writer, reader, usize::MAX).unwrap_or_default()
+    }
+
+    /// `None` if it would have more than `limit` steps, fields and symbols. Many of a writer's types may fit one of a
+    /// reader's, so its size could be the product of theirs.
+    pub fn within(writer: &Schema, reader: &Schema, mut limit: usize) -> Option<Self> {
         let mut resolver = Resolver { writer, reader, pairs: Vec::new(), ids: HashMap::new(), drops_fields: false };
         let mut steps = Vec::new();
         resolver.id(false, Some(Schema::ROOT), Some(Schema::ROOT));
         // A loop and not recursion, since a chain of named types can be long.
         while let Some(&pair) = resolver.pairs.get(steps.len()) {
-            steps.push(resolver.step(pair));
+            let step = resolver.step(pair);
+            limit = limit.checked_sub(step.size())?;
+            steps.push(step);
         }
-        Self { steps, drops_fields: resolver.drops_fields }
+        Some(Self { steps, drops_fields: resolver.drops_fields })
+    }
+
+    pub fn size(&self) -> usize {
+        self.steps.iter().map(Step::size).sum()
+    }
+}
+
+impl Step {
+    fn size(&self) -> usize {
+        1 + match &self.action {
+            Action::Record(fields) => fields.len(),
+            Action::Enum(symbols) => symbols.len(),
+            Action::Refuse(Mismatch::Types(wanted, _)) => wanted.len() / size_of::<Self>(),
+            _ => 0,
+        }
     }
 }
 

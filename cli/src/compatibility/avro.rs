@@ -4,7 +4,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use event_contracts_base::avro::{Action, Field, FieldStep, Kind, Plan, SKIPPED, Schema, Step, StepId, Type, TypeId};
+use event_contracts_base::avro::{Action, Field, FieldStep, Kind, Plan, Schema, Step, StepId, Type, TypeId};
 use event_contracts_base::pointer;
 use event_contracts_codegen::files::Span;
 use event_contracts_codegen::model::{Avro, Contract};
@@ -43,8 +43,8 @@ impl Comparer<'_, '_> {
             let message = format!("{} {predicate}", if path.is_empty() { "the event".to_owned() } else { code(&path) });
             match findings.last_mut().filter(|known| known.message == message) {
                 Some(known) => {
-                    known.breaks = Vec::from_iter(Side::BOTH);
-                    known.breaks.retain(|_| !breaks.is_empty());
+                    let is_broken = |side: &Side| known.breaks.contains(side) || breaks.contains(side);
+                    known.breaks = Side::BOTH.into_iter().filter(is_broken).collect();
                 }
                 None => findings.push(Finding {
                     path,
@@ -153,18 +153,21 @@ impl<'a> Reading<'a> {
             self.retyped(ChangeRule::FormatChanged, place, place.types);
         } else if is_lost || (written.kind == Kind::Bytes && read.kind == Kind::String) {
             self.retyped(ChangeRule::TypeChanged, place, place.types);
+        } else if written.kind.keyword() != read.kind.keyword() {
+            // A promotion may round, and changes the type in every language. This reader is not the one that fails.
+            self.retyped(ChangeRule::TypeChanged, place, place.types);
+            self.changes.last_mut().into_iter().for_each(|change| change.breaks.clear());
         }
     }
 
     fn refused(&mut self, written: &Type, read: &Type, place: &Place) {
-        let [whole, _] = self.types(place.types);
-        let is_branch = matches!(whole.kind, Kind::Union { .. });
         let (schema, reader) = (&self.sides[self.writer].schema, &self.sides[self.writer.other()].schema);
         let branches = |schema: &'a Schema, ty: &'a Type| match &ty.kind {
             Kind::Union { branches, .. } => Vec::from_iter(branches.iter().map(|own| &schema[*own])),
             _ => vec![ty],
         };
         let [own, others] = self.types(place.types);
+        let is_branch = matches!(own.kind, Kind::Union { .. });
         let (own, others) = (branches(schema, own), branches(reader, others));
         // The reader has nothing that the writer lacks, so no branch took this one's place.
         let is_extra = is_branch && others.iter().all(|other| own.iter().any(|own| own.summary() == other.summary()));
@@ -184,7 +187,7 @@ impl<'a> Reading<'a> {
     fn field(&mut self, step: &FieldStep, records: [TypeId; 2], holder: &Place) {
         let [written, read] = self.types(records).map(fields);
         // The other direction has a field that this reader skips.
-        let Some(field) = read.get(step.position).filter(|_| step.position != SKIPPED) else { return };
+        let Some(field) = read.get(step.position) else { return };
         let renamed = || {
             written
                 .iter()

@@ -105,7 +105,8 @@ fn message(contract: &Contract, is_deprecated: bool, key: &str, schemas: &Schema
         ("versionField", place("version", routing.version_field.as_ref())),
         ("idField", place("id", routing.metadata_field(MESSAGE_ID))),
     ];
-    let examples = examples.iter().filter(|example| !dialect::holds_reference(example));
+    // Those of an Avro contract are in its JSON form, which other tools would not know.
+    let examples = examples.iter().filter(|example| encoding.avro.is_none() && !dialect::holds_reference(example));
     make.object([
         ("name", make.text(&routing.id)),
         (

@@ -116,13 +116,18 @@ fn write_time(seconds: i64, nanos: u32, encoder: &mut Encoder<'_>, ty: &Type) ->
     Ok(())
 }
 
-/// A decimal at a type's scale, if it keeps its value and has no more digits than the type.
+/// A decimal that a type holds exactly. It has the type's scale, unless its digits would then overflow.
 fn fitted(decimal: Option<Decimal>, precision: u16, scale: u16) -> Result<Decimal, Error> {
-    let limit = 10_u128.checked_pow(precision.into()).unwrap_or(u128::MAX);
-    let fitted = decimal.and_then(|own| own.with_scale(scale)).filter(|own| own.unscaled().unsigned_abs() < limit);
-    fitted.ok_or_else(|| {
-        let digits = precision.min(Decimal::MAX_DIGITS);
-        Error::new(BrokenRule::Format, format_args!("a decimal of at most {digits} digits, {scale} after the point"))
+    let fits = |own: &Decimal| {
+        let room = scale.checked_sub(own.scale()).map(|zeros| precision - zeros);
+        room.is_some_and(|room| {
+            10_u128.checked_pow(room.into()).is_none_or(|limit| own.unscaled().unsigned_abs() < limit)
+        })
+    };
+    decimal.map(|own| own.with_scale(scale).unwrap_or(own)).filter(fits).ok_or_else(|| {
+        let significant = if precision > Decimal::MAX_DIGITS { ", of which at most 38 are significant" } else { "" };
+        let expected = format_args!("a decimal of at most {precision} digits, {scale} after the point{significant}");
+        Error::new(BrokenRule::Format, expected)
     })
 }
 
@@ -132,18 +137,24 @@ fn read_decimal(decoder: &mut Decoder<'_>, step: &Step) -> Result<Decimal, Error
     else {
         return Err(refusal(step));
     };
-    fitted(decimal::unscaled(decoder.bytes(step)?).map(|unscaled| Decimal::new(unscaled, written)), precision, scale)
+    fitted(
+        decimal::from_bytes(decoder.bytes(step)?, written).map(|(unscaled, own)| Decimal::new(unscaled, own)),
+        precision,
+        scale,
+    )
 }
 
-fn write_decimal(decimal: Decimal, encoder: &mut Encoder<'_>, ty: &Type) -> Result<(), Error> {
+fn write_decimal(value: Decimal, encoder: &mut Encoder<'_>, ty: &Type) -> Result<(), Error> {
     let Some(Logical::Decimal { precision, scale }) = ty.logical else { return Err(unlike(ty)) };
-    let unscaled = fitted(Some(decimal), precision, scale)?.unscaled();
-    // The shortest two's complement keeps one bit for the sign.
-    let (bytes, spare) = (unscaled.to_be_bytes(), ((unscaled ^ unscaled >> 127).leading_zeros() as usize - 1) / 8);
-    let digits = &bytes[spare..];
+    let value = fitted(Some(value), precision, scale)?;
+    let digits = match scale - value.scale() {
+        0 => &value.unscaled().to_be_bytes()[..],
+        zeros => &decimal::widened(value.unscaled(), zeros).ok_or_else(|| unlike(ty))?,
+    };
+    let digits = decimal::shortest(digits);
     let Kind::Fixed(size) = ty.kind else { return encoder.bytes(digits, ty) };
     let padding = size.checked_sub(digits.len()).ok_or_else(|| unlike(ty))?;
-    (0..padding).for_each(|_| encoder.raw(&[(unscaled >> 127) as u8]));
+    (0..padding).for_each(|_| encoder.raw(&[(value.unscaled() >> 127) as u8]));
     encoder.raw(digits);
     Ok(())
 }

@@ -15,6 +15,8 @@ use crate::{BrokenRule, Error};
 
 /// Of a writer's schema with all that it refers to.
 const MAX_SCHEMA_BYTES: usize = 1 << 20;
+/// How much larger than the contract's own the plan for another writer may be.
+const MAX_FURTHER_STEPS: usize = 100_000;
 /// What a single object starts with. The fingerprint of the writer's schema follows.
 const MARKER: [u8; 2] = [0xc3, 0x01];
 
@@ -51,9 +53,9 @@ impl Own {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
         let (schema, number) = (parse(text, &[])?, COUNT.fetch_add(1, Ordering::Relaxed));
         let mut own = Self { schema, number, resolutions: Vec::new() };
-        own.resolutions.push(Resolution::new(&own.schema, &own, None).into());
+        own.resolutions.push(Resolution::new(&own.schema, &own, None)?.into());
         for (minor, text) in earlier {
-            own.resolutions.push(Resolution::new(&parse(text, &[])?, &own, Some(*minor)).into());
+            own.resolutions.push(Resolution::new(&parse(text, &[])?, &own, Some(*minor))?.into());
         }
         Ok(own)
     }
@@ -76,7 +78,7 @@ impl Own {
         }
         let schema = parse(writer, references)?;
         let version = text_at(writer.as_bytes(), "/x-event/version").and_then(|text| Version::parse(&text));
-        let resolution = Resolution::new(&schema, self, version.and_then(|version| version.minor));
+        let resolution = Resolution::new(&schema, self, version.and_then(|version| version.minor))?;
         resolution.certain_refusal().map_or(Ok(resolution), Err)
     }
 
@@ -103,12 +105,16 @@ pub struct Resolution {
 }
 
 impl Resolution {
-    fn new(writer: &Schema, reader: &Own, minor: Option<u32>) -> Self {
-        let (plan, fingerprint) = (Plan::new(writer, &reader.schema), writer.fingerprint());
+    fn new(writer: &Schema, reader: &Own, minor: Option<u32>) -> Result<Self, Error> {
+        let limit = reader.resolutions.first().map_or(usize::MAX, |own| own.plan.size() + MAX_FURTHER_STEPS);
+        let too_large =
+            || Error::new(BrokenRule::Size, format_args!("a writer's schema that resolves in at most {limit} steps"));
+        let (plan, fingerprint) =
+            (Plan::within(writer, &reader.schema, limit).ok_or_else(too_large)?, writer.fingerprint());
         let mut new = Self { plan, fingerprint, minor, is_own: true, reader: reader.number };
         new.is_own =
             reader.resolutions.first().is_none_or(|own| own.fingerprint == fingerprint && !own.is_mistaken_for(&new));
-        new
+        Ok(new)
     }
 
     pub(crate) fn is_for(&self, reader: &Own) -> bool {

@@ -148,7 +148,8 @@ impl FromStr for Decimal {
     fn from_str(text: &str) -> Result<Self, Error> {
         let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
         let is_plain = whole.ends_with(|c: char| c.is_ascii_digit()) && !text.ends_with('.');
-        let parts = [whole, fraction].concat().parse().ok().zip(fraction.len().try_into().ok()).filter(|_| is_plain);
+        let parse = |fraction: &str| [whole, fraction].concat().parse().ok().zip(fraction.len().try_into().ok());
+        let parts = parse(fraction).or_else(|| parse(fraction.trim_end_matches('0'))).filter(|_| is_plain);
         let expected = || Error::new(BrokenRule::Format, "a decimal of at most 38 digits, such as 12.50");
         parts.map(|(unscaled, scale)| Self { unscaled, scale }).ok_or_else(expected)
     }

@@ -26,7 +26,9 @@ pub fn json_form(schema: &Schema, id: TypeId, default: &Value) -> Option<Value> 
         }
         (Some(Logical::Timestamp(unit)), _) => (local(unit)? + "Z").into(),
         (Some(Logical::LocalTimestamp(unit)), _) => local(unit)?.into(),
-        (Some(Logical::Decimal { scale, .. }), _) => decimal::text(decimal::unscaled(&bytes()?)?, scale).into(),
+        (Some(Logical::Decimal { scale, .. }), _) => {
+            decimal::from_bytes(&bytes()?, scale).map(|(unscaled, scale)| decimal::text(unscaled, scale))?.into()
+        }
         (_, Kind::Bytes | Kind::Fixed(_)) => base64::prelude::BASE64_STANDARD.encode(bytes()?).into(),
         (_, Kind::Float | Kind::Double) => default.is_number().then(|| default.clone())?,
         (_, Kind::Array(item)) => {

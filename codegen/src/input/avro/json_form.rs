@@ -48,7 +48,7 @@ fn text(key: &str, text: &str, span: Span) -> Member {
     Member::new(key, Node::string(span, text))
 }
 
-fn node(value: &Value, span: Span) -> Node {
+pub fn node(value: &Value, span: Span) -> Node {
     match value {
         Value::Null => Node::new(span, Json::Null),
         Value::Bool(value) => Node::new(span, Json::Bool(*value)),

@@ -92,6 +92,9 @@ fn check(Parsed { schema, sources }: &Parsed<Node>) -> Result<(), Diagnostic> {
             Kind::Union { branches, .. } if branches.is_empty() => {
                 return Err(Diagnostic::error("a union needs a branch").at(source.span));
             }
+            Kind::Enum { symbols, .. } if symbols.is_empty() => {
+                return Err(Diagnostic::error("an enum needs a symbol").at(source.span));
+            }
             _ => continue,
         };
         for (field, written) in fields.iter().zip(source.items_of("fields")) {

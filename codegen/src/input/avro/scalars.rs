@@ -1,11 +1,13 @@
 //! What each Avro type is in Rust and in JSON, apart from those that hold others.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use event_contracts_base::avro::{self, Kind as Avro, Logical, Unit};
 
 use crate::model::{Custom, Format, Kind, Number, Pattern, Rule, Type};
 
-/// What fits the runtime's `Decimal`.
-const MAX_DIGITS: u16 = 38;
 const CLOCK: &str = "(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]";
 
 /// `None` for an enum, a record, an array, a map or a union.
@@ -22,8 +24,7 @@ pub fn scalar(ty: &avro::Type) -> Option<Type> {
             text("LocalTimestamp", "date-time-local", &pattern, Vec::new())
         }
         (Some(Logical::Decimal { precision, scale }), _) => {
-            let digits =
-                |most: u16| if most == 0 { "0".to_owned() } else { format!("[0-9]{{1,{}}}", most.min(MAX_DIGITS)) };
+            let digits = |most: u16| if most == 0 { "0".to_owned() } else { format!("[0-9]{{1,{most}}}") };
             let pattern = format!(r"^-?{}(?:\.{}0*)?$", digits(precision - scale), digits(scale));
             text("Decimal", "decimal", &pattern, Vec::new())
         }
@@ -55,7 +56,13 @@ fn base64(ending: &str, rules: Vec<Rule>) -> Type {
 
 /// One of the runtime's types that is a string in JSON.
 fn text(name: &str, format: &str, pattern: &str, mut rules: Vec<Rule>) -> Type {
-    rules.extend(Pattern::compile(pattern).ok().map(|pattern| Rule::Matches(pattern.into())));
+    thread_local! {
+        /// There are few of them, and each is used by many fields.
+        static PATTERNS: RefCell<HashMap<String, Option<Rc<Pattern>>>> = RefCell::default();
+    }
+    let compile = || Pattern::compile(pattern).ok().map(Rc::new);
+    let compiled = PATTERNS.with_borrow_mut(|known| known.entry(pattern.to_owned()).or_insert_with(compile).clone());
+    rules.extend(compiled.map(Rule::Matches));
     let wire = Type { rules, format: Some(format.to_owned()), ..Type::of(Kind::String) };
     built_in(format!("event_contracts::avro::{name}"), wire)
 }

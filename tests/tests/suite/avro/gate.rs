@@ -25,6 +25,7 @@ fn each_edit_is_judged_in_both_directions() {
         (r#""int""#, r#""int"}, {"name": "more", "type": "int", "default": 0"#, "minor field-added /more"),
         (r#""int""#, r#""int"}, {"name": "more", "type": ["null", "int"]"#, "major required-field-added /more new"),
         (r#""int""#, r#""long""#, "major type-changed /count old"),
+        (r#""long", "default": 1"#, r#"["long", "int"], "default": 1"#, "major type-changed /parts/*/size"),
         (r#""int""#, r#""string""#, "major type-changed /count old new"),
         (r#""int""#, r#"["int", "null"]"#, "major nullability-changed /count old"),
         (r#""int""#, r#"{"type": "int", "logicalType": "date"}"#, "major format-changed /count old new"),

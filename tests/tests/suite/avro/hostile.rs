@@ -62,6 +62,8 @@ fn no_writers_schema_makes_a_read_costly() {
     );
     assert_eq!(fault(reader(json!({"type": "enum", "name": "E", "symbols": ["A".repeat(600)]}))), " schema");
     assert_eq!(fault(reader(json!({"type": "int", "doc": " ".repeat(1 << 20)}))), " size");
+    let namesakes: Value = (0..9000).map(|at| record(&format!("n{at}.Measured"), json!([]))).collect();
+    assert_eq!(fault(MeasuredV1::reader_for(&namesakes.to_string())), " size");
     assert_eq!(fault(MeasuredV1::reader_for(&"[".repeat(100_000))), " schema");
 }
 

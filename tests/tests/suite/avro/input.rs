@@ -16,6 +16,7 @@ fn a_mistake_is_shown_at_its_place() {
         (r#"{"name": "a", "type": "Sold", "default": {}}"#, "the default of `a` is not a value of its type", ":2:42"),
         (r#"{"name": "a", "type": ["int", "int"]}"#, "this union has `int` twice", ":2:31"),
         (r#"{"name": "a", "type": ["int", ["long"]]}"#, "a union cannot hold a union", ":2:31"),
+        (r#"{"name": "a", "type": {"type": "enum", "name": "E", "symbols": []}}"#, "an enum needs a symbol", ":2:23"),
         (r#"{"name": "a", "type": []}"#, "a union needs a branch", ":2:23"),
         (r#"{"name": "a", "type": {"type": "array"}}"#, "`items` is missing", ":2:23"),
         (r#"{"name": "a", "type": "int"}, {"name": "a", "type": "int"}"#, "has the field `a` twice", ":2:31"),

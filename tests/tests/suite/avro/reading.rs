@@ -145,6 +145,8 @@ fn what_the_schema_cannot_hold_is_not_written() {
     assert_eq!(fault(base().with_hash(vec![1].into()).to_avro()), "/hash type");
     let wide =
         base().with_price("-9999.9".parse().unwrap()).with_rate("-0.0128".parse().unwrap()).with_share(f32::INFINITY);
+    // At its scale of 38 this needs more than 128 bits.
+    let wide = wide.with_wide("-123456789.25".parse().unwrap());
     assert_eq!(MeasuredV1::from_avro(&wide.to_avro().unwrap()).unwrap(), wide);
 }
 
