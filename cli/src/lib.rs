@@ -46,7 +46,7 @@ Examples:
   contracts generate --out src/contracts.rs
   contracts check
 
-Exit codes: 0 fine, 1 findings, 2 could not run.";
+Exit codes: 0 for success, 1 if a check found problems, 2 if the command could not run.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -65,7 +65,7 @@ enum Command {
     Pact(commands::pact::Arguments),
     Registry(commands::registry::Arguments),
     Docs(commands::docs::Arguments),
-    /// Prints a script that completes this command in a shell
+    /// Prints a shell completion script
     #[command(
         after_help = "Example:\n  contracts completions bash > ~/.local/share/bash-completion/completions/contracts"
     )]

@@ -57,7 +57,7 @@ pub struct Destination {
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
-    /// Write nothing, and exit with 1 if the file is stale
+    /// Write nothing, and exit with 1 if the file is out of date
     #[arg(long, requires = "out")]
     pub check: bool,
 }

@@ -42,22 +42,22 @@ impl SourceOptions {
 /// Each mirrors a key of `contracts.toml`.
 #[derive(Clone, clap::Args)]
 pub struct SourceFlags {
-    /// Only the contracts that match an id or a glob such as 'orders.*' (repeatable)
+    /// Use only the contracts that match an id or a glob such as 'orders.*' (repeatable)
     #[arg(long, value_name = "ID")]
     select: Vec<String>,
     /// Leave out the files and folders that match a glob such as '**/drafts' (repeatable)
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
-    /// A folder in which to look for the targets of $ref (repeatable)
+    /// A folder to search for $ref targets (repeatable)
     #[arg(long, value_name = "DIR")]
     ref_root: Vec<PathBuf>,
-    /// The folder that stands for a URL prefix in $ref (repeatable)
+    /// Read $ref URLs that start with PREFIX from the folder DIR (repeatable)
     #[arg(long, value_name = "PREFIX=DIR", value_parser = pair)]
     ref_url: Vec<(String, String)>,
-    /// Carry undeclared fields from reading to writing
+    /// Keep undeclared fields when reading, and write them back
     #[arg(long)]
     keep_unknown_fields: bool,
-    /// Read null in a field that is not nullable as a missing field
+    /// If a field is not nullable, treat null as a missing field
     #[arg(long)]
     null_as_absent: bool,
 }

@@ -19,15 +19,15 @@ use crate::sample::{Sample, Sampler};
 /// The value of `--wire`, and of `wire` in `contracts.toml`.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Convention {
-    /// The bare payload, named by a message-type header
+    /// The body is the payload, and the message-type header names its contract
     Headers,
-    /// The payload as data in a JSON envelope
+    /// The body is a JSON envelope, with the payload in `data`
     Envelope,
-    /// A payload that carries its schemaVersion
+    /// The payload has its own schemaVersion field
     Hybrid,
     /// CloudEvents 1.0
     Cloudevents,
-    /// A payload whose own constants name it
+    /// Constant fields in the payload name its contract
     Inline,
 }
 

@@ -6,7 +6,7 @@ use crate::output::{self, Failure, Verdict};
 use crate::registry::{self, Session};
 use crate::sources::{self, SourceArguments};
 
-/// Fails if the contracts have changed in a way that must not be merged
+/// Finds breaking changes since the base branch. Run it in CI
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   contracts check
@@ -14,15 +14,19 @@ use crate::sources::{self, SourceArguments};
   contracts check schemas --against ../release/schemas
   contracts check --against https://registry.example.com
 
-It fails on a major change within one major version, a minor change without a new minor version, a contract
-deleted before it was deprecated, and minor versions side by side that cannot read each other.")]
+Exits with 1 if:
+  - a contract has a breaking change, but no new major version
+  - a contract has a minor change, but no new minor version
+  - a contract was deleted before it was deprecated
+  - two minor versions of a contract both exist, and cannot read each other's messages")]
 pub struct Arguments {
-    /// A git revision, a folder, a schema registry's URL, or `registry` for the configured one [default: the merge base with the pull request's target, or the default branch]
+    /// What to compare with: a git revision, a folder, a schema registry's URL, or `registry` for the configured
+    /// registry [default: the merge base with the pull request's target branch, or else with the default branch]
     #[arg(long, value_name = "REF|DIR|URL")]
     against: Option<String>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// With a registry, how its subjects are named
+    /// How subjects are named, when you compare with a registry
     #[arg(long, value_parser = registry::strategies(), requires = "against")]
     strategy: Option<String>,
     #[command(flatten)]

@@ -8,19 +8,19 @@ use crate::findings::{Bump, Finding, Format, counted};
 use crate::output::{self, Failure, Verdict};
 use crate::sources::SourceFlags;
 
-/// Lists the changes between two versions, and the bump that they need
+/// Lists the changes between two versions, and the version bump that they need
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   contracts diff order-placed.old.json order-placed.json
   contracts diff ../release/contracts contracts --format markdown
   contracts diff old/asyncapi.yaml asyncapi.yaml --format json
 
-Two schema files are one contract, whatever they are called. Each side is read with its own contracts.toml, if it
-has one. Exits with 1 for a major change.")]
+Two schema files are compared as versions of one contract, even if their names differ.
+Each side uses its own contracts.toml, if it has one. Exits with 1 if there is a breaking change.")]
 pub struct Arguments {
-    /// A folder, a schema file or an AsyncAPI document
+    /// The old version: a folder, a schema file or an AsyncAPI document
     old: PathBuf,
-    /// The same, as it is now
+    /// The new version
     new: PathBuf,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,

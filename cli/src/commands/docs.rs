@@ -21,12 +21,12 @@ const GENERATED_MARK: (&str, &str) = ("CACHEDIR.TAG", "Signature: 8a477f597d28d1
   contracts docs --out site --title 'Acme events' --pacts pacts
   contracts docs --out site --check
 
-The site works from a file or any web server. Only files that this command wrote are replaced.")]
+Open the site from disk, or put it on any web server. The command replaces only files that it wrote.")]
 pub struct Arguments {
-    /// The folder of the site
+    /// The folder to write the site to
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Write nothing, and exit with 1 if the site is stale
+    /// Write nothing, and exit with 1 if the site is out of date
     #[arg(long)]
     check: bool,
     /// The name at the top of every page
@@ -35,7 +35,7 @@ pub struct Arguments {
     /// A pact file or a folder of them, to show who reads what (repeatable) [default: `pacts` in contracts.toml]
     #[arg(long, value_name = "PATH")]
     pacts: Vec<PathBuf>,
-    /// The convention of the samples [default: `wire` in contracts.toml, or else the bare payload]
+    /// The wire convention of the sample messages [default: `wire` in contracts.toml, or else the bare payload]
     #[arg(long, value_enum)]
     wire: Option<Convention>,
     #[command(flatten)]

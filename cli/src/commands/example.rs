@@ -17,13 +17,13 @@ use crate::wire::Convention;
 pub struct Arguments {
     /// The contract's id
     id: String,
-    /// The message under this convention [default: `wire` in contracts.toml, or else the bare payload]
+    /// Print a whole message in this wire convention [default: `wire` in contracts.toml, or else the bare payload]
     #[arg(long, value_enum)]
     wire: Option<Convention>,
-    /// Write the bytes of an Avro datum, in place of its JSON form
+    /// For an Avro contract, write binary Avro instead of JSON
     #[arg(long, conflicts_with = "wire")]
     binary: bool,
-    /// The same seed gives the same message
+    /// The random seed. The same seed gives the same message
     #[arg(long, default_value_t = 0)]
     seed: u64,
     #[command(flatten)]

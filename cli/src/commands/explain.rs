@@ -2,7 +2,7 @@ use crate::output::{self, Failure, Verdict};
 use crate::rules::{self, ChangeRule, LintRule, PactRule};
 use crate::waivers;
 
-/// Gives the reasoning behind a rule of diff, check or lint
+/// Explains a rule that diff, check or lint reported
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   contracts explain

@@ -28,7 +28,7 @@ enum Target {
 struct Asyncapi {
     #[command(flatten)]
     destination: Destination,
-    /// [default: JSON for a file that ends in .json, otherwise YAML]
+    /// The output format [default: JSON for a file that ends in .json, otherwise YAML]
     #[arg(long, value_enum)]
     format: Option<Format>,
     /// The document's info.title

@@ -5,14 +5,14 @@ use crate::output::{Destination, Failure, Verdict};
 use crate::sources::{self, SourceArguments, pair};
 use crate::tree;
 
-/// Writes the Rust types of the contracts as one module
+/// Generates Rust types from the contracts
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   contracts generate --out src/contracts.rs
   contracts generate --out src/contracts/ --check
   contracts generate asyncapi.yaml --select 'orders.*'
 
-A folder gets a file for each contract, which is quicker to rebuild and easier to review.")]
+If --out is a folder, each contract gets its own file. That is quicker to rebuild and easier to review.")]
 pub struct Arguments {
     #[command(flatten)]
     destination: Destination,
@@ -25,19 +25,19 @@ pub struct Arguments {
 /// Each mirrors a key of `contracts.toml`.
 #[derive(clap::Args)]
 pub struct CodeFlags {
-    /// A derive for every generated type (repeatable)
+    /// Add a derive to every generated type (repeatable)
     #[arg(long, value_name = "PATH")]
     derive: Vec<String>,
-    /// A derive for the types of the contracts that match an id or a glob (repeatable)
+    /// Add a derive to the types of the contracts that match an id or a glob (repeatable)
     #[arg(long, value_name = "ID=PATH", value_parser = pair)]
     derive_for: Vec<(String, String)>,
-    /// An attribute for every generated type (repeatable)
+    /// Add an attribute to every generated type (repeatable)
     #[arg(long, value_name = "ATTRIBUTE")]
     attribute: Vec<String>,
-    /// Your own type for a format (repeatable)
+    /// Use your own Rust type for a format (repeatable)
     #[arg(long, value_name = "FORMAT=TYPE", value_parser = pair)]
     format_type: Vec<(String, String)>,
-    /// Your own type for a definition (repeatable)
+    /// Use your own Rust type for a definition (repeatable)
     #[arg(long, value_name = "NAME=TYPE", value_parser = pair)]
     definition_type: Vec<(String, String)>,
     /// Implement schemars::JsonSchema for each contract

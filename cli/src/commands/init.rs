@@ -9,19 +9,20 @@ use crate::output::{self, Failure, Verdict};
 use crate::sources::{self, working_folder};
 use crate::wire::Convention;
 
-/// Starts a project: a first contract or the schemas that you have, the settings, and the check in CI
+/// Sets up a project: writes contracts.toml, a CI job, and a first contract if you have none
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   contracts init
   contracts init vendor/schemas --wire cloudevents
   contracts init --ci gitlab
 
-It never changes a file that exists, so it is safe to run again.")]
+It never changes an existing file, so it is safe to run again.")]
 pub struct Arguments {
-    /// Folders, schema files or AsyncAPI documents to adopt [default: contracts/, schemas/, events/ or asyncapi.yaml]
+    /// Existing folders, schema files or AsyncAPI documents to use
+    /// [default: contracts/, schemas/, events/ or asyncapi.yaml]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// How your messages travel [default: headers, or unstated for adopted schemas]
+    /// The wire convention of your messages [default: headers for a new project; not set for existing schemas]
     #[arg(long, value_enum)]
     wire: Option<Convention>,
     /// Where your CI runs [default: gitlab if there is a .gitlab-ci.yml, or else github]

@@ -6,25 +6,25 @@ use crate::output::{self, Failure, Verdict};
 use crate::rules::{LintRule, Severity};
 use crate::sources::{self, SourceArguments};
 
-/// Holds the contracts to the conventions
+/// Checks the contracts for style problems and common mistakes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   contracts lint
   contracts lint --deny money-as-float --allow id-not-uuid
   contracts lint --format github
 
-Set levels for good under [lint] in contracts.toml. `contracts explain` lists the rules.")]
+To make these levels permanent, set them under [lint] in contracts.toml. `contracts explain` lists the rules.")]
 pub struct Arguments {
     /// Skip this rule (repeatable)
     #[arg(long, value_name = "RULE", value_parser = rule)]
     allow: Vec<LintRule>,
-    /// Only warn of this rule (repeatable)
+    /// Report this rule as a warning (repeatable)
     #[arg(long, value_name = "RULE", value_parser = rule)]
     warn: Vec<LintRule>,
     /// Fail on this rule (repeatable)
     #[arg(long, value_name = "RULE", value_parser = rule)]
     deny: Vec<LintRule>,
-    /// Show every warning, and not one for each rule. JSON always has them all
+    /// Show every warning, instead of one for each rule. JSON output always has them all
     #[arg(long)]
     all: bool,
     #[arg(long, value_enum, default_value = "text")]

@@ -13,11 +13,11 @@ use crate::sources::{self, SourceArguments};
   contracts list schemas --passed-over
   contracts list --format json
 
-A broken file is reported and the other contracts are listed; the exit code is then 1.")]
+If a file is broken, the command reports it, lists the other contracts, and exits with 1.")]
 pub struct Arguments {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// List the files that make no type instead, and why
+    /// Instead of contracts, list the files that generate no type, with the reason
     #[arg(long)]
     passed_over: bool,
     #[command(flatten)]

@@ -13,19 +13,19 @@ use crate::package::record::Package;
 use crate::package::{self, Plan, changes, journal};
 use crate::sources::{self, SourceArguments};
 
-/// Writes a crate of the contracts' types, with the version that their changes call for
+/// Writes a crate of the generated types, and chooses its version from the changes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   contracts package --name orders-contracts --out orders-contracts --license MIT --description 'Order events'
   contracts package --check
   contracts package --against ../released/orders-contracts
 
-The flags from --name to --runtime-git can be kept under [package] in contracts.toml.")]
+You can set the flags from --name to --runtime-git under [package] in contracts.toml.")]
 pub struct Arguments {
-    /// Write nothing, and exit with 1 if the crate is stale
+    /// Write nothing, and exit with 1 if the crate is out of date
     #[arg(long)]
     check: bool,
-    /// The previous package, such as the unpacked last release [default: the one in --out]
+    /// The previous crate to compare with, such as the last release, unpacked [default: the one in --out]
     #[arg(long, value_name = "DIR")]
     against: Option<PathBuf>,
     #[command(flatten)]

@@ -13,7 +13,7 @@ use crate::sources::{self, SourceArguments, SourceOptions};
 use crate::waivers;
 use crate::wire::Convention;
 
-/// Writes Pact message contracts, and holds other teams' to the contracts
+/// Writes and verifies Pact message pacts
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   contracts pact export --consumer billing --provider shop --select 'orders.*' --out pacts/billing-shop.json
@@ -42,10 +42,11 @@ struct Export {
     /// The service that sends them
     #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     provider: String,
-    /// Only this field, of the contracts that match ID or else of each that has it (repeatable) [default: all]
+    /// A field that the consumer reads. Without ID, it applies to every contract that has the field (repeatable)
+    /// [default: all fields]
     #[arg(long = "field", value_name = "[ID=]POINTER")]
     fields: Vec<ReadField>,
-    /// The convention of the messages [default: `wire` in contracts.toml, or else the bare payload]
+    /// The wire convention of the messages [default: `wire` in contracts.toml, or else the bare payload]
     #[arg(long, value_enum)]
     wire: Option<Convention>,
     #[command(flatten)]
@@ -54,21 +55,22 @@ struct Export {
     sources: SourceArguments,
 }
 
-/// Holds V3 and V4 message pacts to the contracts, with no service running
+/// Checks V3 and V4 message pacts against the contracts, without running a service
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   contracts pact verify pacts/billing-shop.json
   contracts pact verify pacts --format github
 
-Exits with 1 if a pact expects what no valid message has. What is not always sent is a warning.")]
+Exits with 1 if a pact expects something that no valid message has.
+Warns if a pact expects something that only some valid messages have.")]
 struct Verify {
     /// Pact files, or folders of them [default: `pacts` in contracts.toml]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Take every interaction to be about this contract
+    /// Check every interaction against this contract
     #[arg(long = "as", value_name = "ID")]
     named: Option<String>,
-    /// The convention of the messages [default: `wire` in contracts.toml, or else as each message looks]
+    /// The wire convention of the messages [default: `wire` in contracts.toml, or else detected from each message]
     #[arg(long, value_enum)]
     wire: Option<Convention>,
     #[arg(long, value_enum, default_value = "text")]
@@ -77,21 +79,21 @@ struct Verify {
     sources: SourceOptions,
 }
 
-/// Has Pact's own verifier hold a provider's records to message pacts
+/// Checks a provider's records against message pacts, using Pact's own verifier
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   contracts pact provide --records records.json pacts
   contracts pact provide --records records.json pacts -- --junit report.xml
 
-It needs the `pact` command, as from `pip install pact-python-cli`. Exits with 1 for a mismatch.")]
+It needs the `pact` command, which `pip install pact-python-cli` installs. Exits with 1 if a record does not match.")]
 struct Provide {
     /// Pact files, or folders of them
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// A JSON object with a serialized Record for each interaction's description or contract's id
+    /// A JSON file that maps each interaction's description, or its contract's id, to a serialized Record
     #[arg(long, value_name = "FILE")]
     records: PathBuf,
-    /// For `pact verifier`
+    /// Extra arguments for `pact verifier`
     #[arg(last = true)]
     arguments: Vec<String>,
 }

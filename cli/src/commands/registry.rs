@@ -7,13 +7,13 @@ use crate::output::{Failure, Verdict};
 use crate::registry::{self, Session};
 use crate::sources::{self, SourceArguments};
 
-/// Pushes contracts to a schema registry that serves the Confluent API, and pulls them from it
+/// Pushes contracts to a Confluent-compatible schema registry, or pulls them from it
 #[derive(clap::Args)]
 #[command(after_help = ENVIRONMENT)]
 pub struct Arguments {
     #[command(subcommand)]
     command: Command,
-    /// The registry [default: CONTRACTS_REGISTRY_URL, or url under [registry] in contracts.toml]
+    /// The registry's URL [default: CONTRACTS_REGISTRY_URL, or url under [registry] in contracts.toml]
     #[arg(long, global = true)]
     url: Option<String>,
 }
@@ -27,7 +27,7 @@ CONTRACTS_REGISTRY_CA_FILE names the PEM file of a private certificate authority
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Registers each contract as one schema, unless one of them breaks a registered version
+    /// Registers each contract as one schema. Registers nothing if any contract has a breaking change
     #[command(after_help = ENVIRONMENT)]
     Push {
         /// Say what would be registered, and change nothing
@@ -36,16 +36,17 @@ enum Command {
         /// How subjects are named [default: strategy in contracts.toml, the Kafka binding, or topic]
         #[arg(long, value_parser = registry::strategies())]
         strategy: Option<String>,
-        /// Set this on the subjects that get a version; lenient keeps the level, and lets fields be added
+        /// Set this compatibility level on each subject that gets a new version. `lenient` keeps the current level,
+        /// but allows added fields
         #[arg(long, value_parser = registry::COMPATIBILITIES, ignore_case = true)]
         compatibility: Option<String>,
         #[command(flatten)]
         sources: SourceArguments,
     },
-    /// Writes subjects, with the schemas that they refer to, as contract files
+    /// Downloads subjects as contract files, along with the schemas that they refer to
     #[command(after_help = ENVIRONMENT)]
     Pull {
-        /// Subjects, or globs such as 'orders*' [default: all but those of keys]
+        /// Subjects, or globs such as 'orders*' [default: all except key subjects]
         #[arg(value_name = "SUBJECT")]
         subjects: Vec<String>,
         /// The folder to write to

@@ -8,7 +8,7 @@ use crate::findings::{Location, visible_json};
 use crate::output::{self, Failure, Format, Verdict};
 use crate::sources::{self, SourceArguments};
 
-/// Prints how a contract is identified and routed, and where each fact came from
+/// Prints how a contract is identified and routed, and where each value comes from
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   contracts show orders.order-placed.v2

@@ -27,26 +27,26 @@ const STANDARD_INPUT: &str = "-";
   contracts validate --wire envelope --quiet yesterday.jsonl
   kcat -C -e -J -b localhost -t orders | contracts validate --wire headers
 
-Exits with 1 if any message is invalid. An unknown type or major is not invalid, unless a broken file
-was left out.")]
+Exits with 1 if any message is invalid. An unknown type or major version is not a failure,
+unless a broken contract file was skipped.")]
 pub struct Arguments {
-    /// JSON Lines, JSON documents or an array of messages, or with --as one Avro datum; - is standard input
+    /// Files of JSON Lines, JSON documents or an array of messages. With --as, a file can also be one Avro datum.
+    /// Use - for standard input
     #[arg(value_name = "FILE", default_value = STANDARD_INPUT)]
     files: Vec<PathBuf>,
-    /// The convention of the messages [default: wire in contracts.toml]
+    /// The wire convention of the messages [default: `wire` in contracts.toml]
     #[arg(long, value_enum)]
     wire: Option<Convention>,
-    /// Read bare payloads as this contract; with --wire, read only this contract or event
+    /// Read bare payloads of this contract. With --wire, read only this contract or event
     #[arg(long = "as", value_name = "ID")]
     named: Option<String>,
-    /// Each message is a record, {"topic", "headers", "payload"}, as it is for --wire headers
+    /// Read each message as {"topic", "headers", "payload"}. --wire headers implies this, unless you give --as
     #[arg(long)]
     records: bool,
-    /// Look up the schema ids of records that name no contract in the schema registry at this URL
+    /// If a record names no contract, look up its schema id in this schema registry
     #[arg(long, value_name = "URL")]
     registry: Option<String>,
-    /// Also apply each schema as written, as for a producer: no unlisted enum values, no forbidden fields, and
-    /// the headers that a message declares
+    /// Also reject unlisted enum values and forbidden fields, and check declared headers. Use it to test a producer
     #[arg(long)]
     strict: bool,
     /// List only the unknown and the invalid messages

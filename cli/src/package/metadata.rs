@@ -21,7 +21,7 @@ pub struct Stated {
     /// The crate's name, such as orders-contracts
     #[arg(long)]
     name: Option<String>,
-    /// The crate's folder
+    /// The folder to write the crate to
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// The crate's description, which crates.io requires
@@ -30,13 +30,13 @@ pub struct Stated {
     /// An SPDX licence expression, which crates.io requires
     #[arg(long, value_name = "SPDX", alias = "licence")]
     license: Option<String>,
-    /// Where the contracts are kept
+    /// The URL of the contracts' repository
     #[arg(long, value_name = "URL")]
     repository: Option<String>,
     /// A registry that the crate may be published to (repeatable) [default: any]
     #[arg(long, value_name = "REGISTRY")]
     publish: Vec<String>,
-    /// The lowest version to give the crate, such as 1.0.0 to leave 0.x [default: 0.1.0]
+    /// The lowest version to give the crate, such as 1.0.0 for the first stable release [default: 0.1.0]
     #[arg(long, value_name = "VERSION")]
     min_version: Option<Version>,
     /// Depend on the event-contracts runtime in this folder
