@@ -1,6 +1,6 @@
-//! What the generator and the runtime must agree on: versions, JSON types, numbers, rules and pointers.
+//! Code that the event-contracts generator and runtime share: versions, JSON types, numbers, rules and pointers.
 //!
-//! Only the other event-contracts crates use this one, and they pin its exact version.
+//! Do not depend on this crate directly: use `event-contracts`. The other event-contracts crates pin its exact version.
 
 pub mod address;
 #[cfg(feature = "avro")]

@@ -1,5 +1,7 @@
 //! Generates versioned Rust types from JSON Schema and AsyncAPI event contracts.
 //!
+//! Add this crate under `[build-dependencies]`, and call it from your build script:
+//!
 //! ```no_run
 //! // build.rs
 //! fn main() -> Result<(), event_contracts_codegen::Error> {
@@ -7,7 +9,8 @@
 //! }
 //! ```
 //!
-//! Then call `event_contracts::include_contracts!()` where the types should stand.
+//! Then add `event-contracts` under `[dependencies]`, and call `event_contracts::include_contracts!()` in the module
+//! where you want the types. The methods of `Builder` set the options.
 #![warn(missing_docs)]
 
 #[cfg(feature = "builder")]

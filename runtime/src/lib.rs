@@ -1,25 +1,43 @@
-//! What the types generated from event contracts need at run time.
+//! Rust types for your events, generated from JSON Schema or AsyncAPI contracts.
 //!
-//! Generate types with the `contracts!` macro, from `build.rs` with `event-contracts-codegen` and
-//! [`include_contracts!`], or with the `contracts` command. Each event then implements
-//! [`Contract`]: it reads later minor versions, refuses invalid messages with an [`Error`] that
-//! names the place and the rule, and writes back what it read. [`wire`] turns messages into broker
-//! records and back.
+//! Put a schema in your `contracts/` folder, or run `contracts init` to get an example. Then generate its type:
 //!
-//! | Feature | Gives |
+//! ```ignore
+//! use event_contracts::Contract;
+//!
+//! event_contracts::contracts!("orders.order-placed.v1");
+//!
+//! fn quantity(json: &[u8]) -> Result<i64, event_contracts::Error> {
+//!     Ok(OrderPlacedV1::from_json(json)?.quantity)
+//! }
+//! ```
+//!
+//! Each generated event implements [`Contract`]:
+//!
+//! - It reads messages of later minor versions, so an added field or enum value does not break a consumer.
+//! - It rejects invalid messages, both on read and on write. The [`Error`] names the field and the broken rule.
+//!
+//! To send and receive events through a broker, see [`wire`].
+//!
+//! There are two other ways to generate the types. Call `event-contracts-codegen` from `build.rs` and use
+//! [`include_contracts!`], or run `contracts generate` and commit its output.
+//!
+//! # Features
+//!
+//! | Feature | What it adds |
 //! |---|---|
-//! | `macros` (default) | `contracts!` |
-//! | `avro` | Contracts that are Avro schemas, which also implement `Avro` |
+//! | `macros` (default) | The `contracts!` macro |
+//! | `avro` | Avro contracts. Their types also implement `Avro` |
 //! | `full-validation` | Checks for the `unevaluated` keywords and for patterns with lookaround, through the jsonschema crate |
-//! | `protobuf` | Contracts in Protobuf, with prost's types |
+//! | `protobuf` | Protobuf contracts, which use prost's types |
 //! | `jiff`, `chrono`, `time` | Conversions between `Timestamp` and `Date` and that crate's types |
-//! | `schemars` | What the `schemars` setting needs |
-//! | `utoipa`, `ts-rs` | What their derives need on generated types |
-//! | `rdkafka`, `lapin`, `async-nats` | [`wire::Record`] to and from that client's messages |
-//! | `registry` | Schema ids from a schema registry, over HTTP |
-//! | `opentelemetry` | A new message takes the current trace context, and `Metadata::context` continues it |
-//! | `tracing` | `Metadata::process_span`, with the usual messaging fields |
-//! | `sqlx` | [`wire::Record`], [`Currency`], [`Timestamp`] and [`Date`] as parameters and columns |
+//! | `schemars` | Support for the `schemars` setting |
+//! | `utoipa`, `ts-rs` | Support for that crate's derive on generated types |
+//! | `rdkafka`, `lapin`, `async-nats` | Conversions between [`wire::Record`] and that client's messages |
+//! | `registry` | An HTTP client that gets schema ids from a schema registry |
+//! | `opentelemetry` | Trace context in each new message, and `Metadata::context` to continue the trace |
+//! | `tracing` | `Metadata::process_span`, a span with OpenTelemetry's messaging fields |
+//! | `sqlx` | [`wire::Record`], [`Currency`], [`Timestamp`] and [`Date`] as query parameters and columns |
 #![warn(missing_docs)]
 
 #[cfg(feature = "avro")]

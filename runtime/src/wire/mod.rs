@@ -1,8 +1,25 @@
-//! Messages to records and back: envelopes, headers, version dispatch, parking and dead letters.
+//! Turns events into broker records, and records back into events.
 //!
-//! A [`Message`] is a payload with its [`Metadata`]. A [`Wire`] is a convention for writing one
-//! down as a [`Record`], which is what a broker carries: a body, headers, a key and a destination.
-//! Sending, acknowledging and retrying are left to the broker's client.
+//! ```ignore
+//! use event_contracts::wire::{Message, Received, Wire};
+//!
+//! let wire = Wire::headers();
+//!
+//! // In the producer:
+//! let record = wire.encode(&Message::new(order))?;
+//!
+//! // In the consumer:
+//! if let Received::Known(message) = wire.decode::<OrderPlacedV1>(&record)? {
+//!     println!("{}", message.payload.quantity);
+//! }
+//! ```
+//!
+//! - A [`Message`] is a payload and its [`Metadata`], such as the id and the time.
+//! - A [`Record`] is what a broker carries: a body, headers, a key and a destination.
+//! - A [`Wire`] is the convention that says where the metadata goes in a record, such as in headers or in an envelope.
+//! - [`Received`] is the result of decoding. Its variants say what a consumer should do with the record.
+//!
+//! Your broker's client still does the sending, acknowledging and retrying.
 
 // Each module uses only those before it: values, dispatch, framing, conventions, payload, relay, config, the rest.
 #[cfg(feature = "avro")]
