@@ -182,7 +182,15 @@ impl Tables<'_> {
         let hides_inside = union.tag.is_none()
             && json_type.is_none_or(|own| own >= JsonType::Array)
             && self.model.holds_sensitive(&variant.ty);
-        VariantRow { json_type, tags, rules: self.inner(id, &variant.ty).marked(Mark::HoldsSensitive, hides_inside) }
+        let mut rules = self.inner(id, &variant.ty).marked(Mark::HoldsSensitive, hides_inside);
+        // A tag is looked at before its field is read, so the union must know that it may be in quotes.
+        if self.model.options.accept.contains(&Leniency::QuotedNumbers)
+            && self.model.as_struct(&variant.ty).is_some()
+            && tags.iter().chain(union.joint_tags.iter().flat_map(|(_, own)| own)).any(Value::is_number)
+        {
+            rules.leniency = Some(Lenient::QuotedNumber);
+        }
+        VariantRow { json_type, tags, rules }
     }
 
     fn money_rows(&self, ty: &Type) -> Option<Box<[Row; 2]>> {

@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 
 use super::rewrite::Rewrite;
 use super::{Context, Input, Sink, Token, text};
-use crate::rules::{self, Lenient, Subject, Tree};
+use crate::rules::{self, Lenient, Number, Subject, Tree};
 use crate::{BrokenRule, Error, Timestamp, Value};
 
 impl<'a> Context<'a> {
@@ -40,6 +40,19 @@ fn is_number(text: &str) -> bool {
         && serde_json::from_str::<IgnoredAny>(text).is_ok()
 }
 
+/// The number that a string spells, if it spells one.
+pub(super) fn unquoted(subject: Subject<'_>) -> Option<Subject<'static>> {
+    let Subject::Str(text) = subject else { return None };
+    let number = Some(text).filter(|text| is_number(text))?.parse().ok()?;
+    Some(Subject::Number(Number::of(&number)))
+}
+
+/// Adds the remedy to the error for a number in quotes.
+#[cold]
+pub(super) fn in_quotes(rule: BrokenRule, expected: &str) -> Error {
+    Error::new(rule, format_args!(r#"{expected}, not in quotes (`accept = ["quoted-numbers"]` reads those)"#))
+}
+
 fn as_utc(time: &str) -> Option<String> {
     let has_offset = time.ends_with(['Z', 'z']) || time.get(10..)?.contains(['+', '-']);
     (!has_offset).then(|| format!("{time}Z")).filter(|time| time.parse::<Timestamp>().is_ok())
@@ -50,10 +63,7 @@ impl Input<'_> {
     #[cold]
     pub(crate) fn not_a_number(&self, expected: &str) -> Error {
         match self.token {
-            Token::Ready(Subject::Str(text)) if is_number(text) => Error::new(
-                BrokenRule::Type,
-                format_args!(r#"{expected}, not in quotes (`accept = ["quoted-numbers"]` reads those)"#),
-            ),
+            Token::Ready(Subject::Str(text)) if is_number(text) => in_quotes(BrokenRule::Type, expected),
             _ => self.wrong_type(expected),
         }
     }

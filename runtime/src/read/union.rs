@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::buffer::Replay;
-use super::{Context, Decode, Input, Members, Sink, Token, incomplete, sink};
-use crate::rules::{self, Kind, Literal, Rules, Subject, Tree, kind_names};
+use super::{Context, Decode, Input, Members, Sink, Token, incomplete, lenient, sink};
+use crate::rules::{self, Inner, Kind, Lenient, Literal, Rule, Rules, Subject, Tree, kind_names};
 use crate::{BrokenRule, Error, UnknownVariant, Value};
 
 /// The wire form of an enum with data.
@@ -106,7 +106,7 @@ impl Union {
     fn unknown_joint_tag(&self, object: Subject<'_>) -> Option<&'static str> {
         let mut unknown = None;
         for (key, listed) in self.joint_tags.iter().filter(|_| self.open) {
-            let value = object.get(key)?;
+            let value = self.meant(object.get(key)?, listed.iter());
             listed.iter().find(|tag| tag.json_type() == value.kind())?;
             unknown = unknown.or((!listed.iter().any(|tag| value.is(tag))).then_some(*key));
         }
@@ -145,8 +145,27 @@ impl Union {
                 context.note_unknown();
                 Ok(self.variants.len())
             }
-            None => Err(rules::not_one_of(&tags().collect::<Vec<_>>())),
+            None => {
+                let error = rules::not_one_of(&tags().collect::<Vec<_>>());
+                match lenient::unquoted(subject).filter(|_| tags().any(|tag| tag.json_type() == Kind::Number)) {
+                    Some(number) if self.accepts_quoted_tags() => self.tagged(number, context),
+                    Some(_) => Err(lenient::in_quotes(error.rule(), error.expected())),
+                    None => Err(error),
+                }
+            }
         }
+    }
+
+    /// The generator gives the object variants this rule for the sake of their tags.
+    fn accepts_quoted_tags(&self) -> bool {
+        let accepts = |rules: Rules| matches!(rules, &[Rule::Inner(Inner::Accepts(Lenient::QuotedNumber)), ..]);
+        self.variants.iter().any(|variant| variant.kind == Some(Kind::Object) && accepts(variant.rules))
+    }
+
+    /// The number that a tag stands for, if it is in quotes and only numbers are `listed`. Otherwise the tag itself.
+    fn meant<'a>(&self, tag: Subject<'a>, mut listed: impl Iterator<Item = &'static Literal>) -> Subject<'a> {
+        let is_meant = |_: &_| listed.all(|own| own.json_type() != Kind::String) && self.accepts_quoted_tags();
+        lenient::unquoted(tag).filter(is_meant).unwrap_or(tag)
     }
 
     /// Looks ahead for the tag. Where the source cannot, holds only the members before it.
@@ -232,7 +251,9 @@ impl Union {
             self.read_value(at, value, context, read)
         };
         let (mut fits, mut errors, mut last_tried) = (SmallVec::<[_; 4]>::new(), Vec::new(), None);
-        let stated = self.narrowed_by.and_then(|key| value.get(key));
+        let stated = self
+            .narrowed_by
+            .and_then(|key| Some(self.meant(value.get(key)?, self.variants.iter().flat_map(|own| own.tags))));
         let lists_it = |variant: &Variant| stated.is_some_and(|stated| variant.lists(stated));
         let is_listed = self.variants.iter().any(lists_it);
         let is_possible = |variant: &Variant| !is_listed || variant.tags.is_empty() || lists_it(variant);

@@ -12,7 +12,17 @@ properties:
   labels: { type: object, additionalProperties: { type: string } }
   at: { type: string, format: date-time }
   state: { enum: [QUEUED, 0, DONE, 1], default: 1 }
+  tier:
+    oneOf:
+      - { required: [class, days], properties: { class: { const: 1 }, days: { type: integer } } }
+      - { required: [class], properties: { class: { const: 2 } } }
+  route:
+    oneOf:
+      - { required: [from, to], properties: { from: { const: 1 }, to: { const: 1 } } }
+      - { required: [from, to], properties: { from: { const: 1 }, to: { const: 2 } } }
+      - { required: [from, to], properties: { from: { const: 2 }, to: { const: 2 } } }
 x-keeps:
+  - '{"tier":{"class":"3"},"route":{"from":"1","to":"9"}}'
   - '{"size":1,"hash":18446744073709551615,"code":"7","maybe":null,"at":"2030-01-01T08:00:00+02:00","state":"DONE"}'
   - '{"state":1}'
   - '{"state":"LOST"}'
@@ -22,7 +32,11 @@ x-rewrites:
   - ['{"hash":"18446744073709551615","ids":["1",2]}', '{"hash":18446744073709551615,"ids":[1,2]}']
   - ['{"ids":null,"labels":null}', '{"ids":[],"labels":{}}']
   - ['{"at":"2030-01-01T08:00:00.1234567"}', '{"at":"2030-01-01T08:00:00.1234567Z"}']
+  - ['{"tier":{"days":"7","class":"1"}}', '{"tier":{"class":1,"days":7}}']
+  - ['{"route":{"from":"1","to":"2"}}', '{"route":{"from":1,"to":2}}']
 x-refuses:
+  - ['{"tier":{"class":"1"}}', '/tier/days', 'required']
+  - ['{"tier":{"class":"one"}}', '/tier/class', 'enum']
   - ['{"size":"0"}', '/size', 'minimum']
   - ['{"size":"1.5"}', '/size', 'type']
   - ['{"size":" 1"}', '/size', 'type']

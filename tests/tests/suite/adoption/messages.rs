@@ -21,9 +21,13 @@ fn what_is_accepted_is_written_as_the_schema_says() {
 
 #[test]
 fn each_refusal_names_its_setting() {
-    let schema = "properties: {n: {type: integer, minimum: 0}, l: {type: array}, t: {type: string, format: date-time}}";
+    let schema = "properties: {n: {type: integer, minimum: 0}, l: {type: array}, t: {type: string, format: date-time},
+        e: {enum: [1, 2]}, c: {const: 1}, u: {oneOf: [{required: [k], properties: {k: {const: 1}}}]}}";
     for (message, setting) in [
         (r#"{"n": "7"}"#, r#"accept = ["quoted-numbers"]"#),
+        (r#"{"e": "1"}"#, r#"accept = ["quoted-numbers"]"#),
+        (r#"{"c": "1"}"#, r#"accept = ["quoted-numbers"]"#),
+        (r#"{"u": {"k": "1"}}"#, r#"accept = ["quoted-numbers"]"#),
         (r#"{"l": null}"#, r#"accept = ["null-collections"]"#),
         (r#"{"t": "2030-01-01T08:00:00"}"#, r#"accept = ["naive-timestamps-as-utc"]"#),
     ] {
