@@ -1,5 +1,6 @@
 //! Mistakes that are met while the sources are read, and which contracts each of them stops.
 
+use std::fs::{File, Metadata};
 use std::io::Read;
 use std::path::Path;
 
@@ -75,8 +76,9 @@ impl Mistake {
 
 /// What can be made out of a file that has not been parsed, in UTF-8 or UTF-16.
 pub fn rough_text(path: &Path) -> Option<String> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path.is_file().then_some(path)?).ok()?.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok()?;
-    let text = String::from_utf8_lossy(&bytes);
-    Some(if text.contains('\0') { text.replace('\0', "") } else { text.into_owned() })
+    let size = path.metadata().ok().filter(Metadata::is_file)?.len().min(MAX_FILE_BYTES);
+    let mut bytes = vec![0; size.try_into().ok()?];
+    File::open(path).ok()?.read_exact(&mut bytes).ok()?;
+    let text = String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+    Some(if text.contains('\0') { text.replace('\0', "") } else { text })
 }

@@ -7,7 +7,16 @@ use super::{Context, Input, Sink, Token, text};
 use crate::rules::{self, Lenient, Number, Subject, Tree};
 use crate::{BrokenRule, Error, Timestamp, Value};
 
+/// What one lenient read counts as among unknown fields and values.
+const LENIENCY: usize = 1 << 12;
+
 impl<'a> Context<'a> {
+    /// Notes that a value was read against its schema. A variant that takes the value as it came then fits better.
+    pub(super) fn note_leniency(self, rewrite: impl FnOnce() -> Rewrite) {
+        self.state.unknowns.set(self.state.unknowns.get().wrapping_add(LENIENCY));
+        self.note_rewrite(rewrite);
+    }
+
     /// Reads `subject` as the value that was meant, which must pass the rules of this place.
     #[inline(never)]
     pub(super) fn feed_leniently(
@@ -18,7 +27,7 @@ impl<'a> Context<'a> {
     ) -> Result<(), Error> {
         let meant = match (lenient, subject) {
             (Lenient::QuotedNumber, Subject::Str(digits)) if is_number(digits) => {
-                self.note_rewrite(|| Rewrite::Meant(digits.parse().unwrap_or_default()));
+                self.note_leniency(|| Rewrite::Meant(digits.parse().unwrap_or_default()));
                 return text::read_document(digits.as_bytes(), self, sink);
             }
             (Lenient::NullList, Subject::Null) => Some(Value::Array(Vec::new())),
@@ -26,7 +35,7 @@ impl<'a> Context<'a> {
             (Lenient::NaiveTimestamp, Subject::Str(time)) => as_utc(time).map(Value::String),
             _ => None,
         };
-        meant.iter().for_each(|meant| self.note_rewrite(|| Rewrite::Meant(meant.clone())));
+        meant.iter().for_each(|meant| self.note_leniency(|| Rewrite::Meant(meant.clone())));
         let meant = meant.as_ref().map(Tree::of);
         let subject = meant.as_ref().map_or(subject, |meant| meant.root().subject());
         rules::check(self.rules, subject)?;

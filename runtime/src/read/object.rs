@@ -271,7 +271,7 @@ impl Object {
         }
         let lenient = |input: Input<'_>| {
             if field.null_as_absent && input.is_null() {
-                context.note_rewrite(|| Rewrite::Remove);
+                context.note_leniency(|| Rewrite::Remove);
                 Ok(())
             } else if field.conditional {
                 input.with_subject(|value| self.read_conditional(field, target, value, context, targets))

@@ -21,7 +21,13 @@ properties:
       - { required: [from, to], properties: { from: { const: 1 }, to: { const: 1 } } }
       - { required: [from, to], properties: { from: { const: 1 }, to: { const: 2 } } }
       - { required: [from, to], properties: { from: { const: 2 }, to: { const: 2 } } }
+  either:
+    anyOf:
+      - { properties: { v: { type: integer }, w: { type: array }, n: { type: integer } } }
+      - { properties: { v: { type: string }, w: { type: "null" } } }
 x-keeps:
+  - '{"either":{"v":"7"}}'
+  - '{"either":{"w":null}}'
   - '{"tier":{"class":"3"},"route":{"from":"1","to":"9"}}'
   - '{"size":1,"hash":18446744073709551615,"code":"7","maybe":null,"at":"2030-01-01T08:00:00+02:00","state":"DONE"}'
   - '{"state":1}'

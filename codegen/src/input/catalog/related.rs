@@ -19,6 +19,8 @@ use crate::select;
 /// Past this share of the files, searching for more costs as much as parsing them all.
 const MAX_SHARE: usize = 8;
 const MAX_NAMES: usize = 32;
+/// A file that names its draft within this many bytes is a schema.
+const DRAFT_WITHIN: usize = 64;
 
 /// A file that has not been parsed.
 struct Unparsed {
@@ -31,8 +33,12 @@ struct Unparsed {
 impl Unparsed {
     /// `None` for an AsyncAPI document, whose messages can give any schema file its topic and headers.
     fn read(path: &Path, added_words: &[(&str, &str)]) -> Option<Self> {
-        let (text, path) = (rough_text(path).filter(|text| !text.contains("asyncapi"))?, path.to_str()?);
-        let mut file = Self { words: Words::of(path), is_stated: text.contains("x-event") };
+        // A macro is compiled without optimisation, where only the search for one character is quick.
+        let (text, path) = (rough_text(path)?, path.to_str()?);
+        let names_a_draft = text.get(..DRAFT_WITHIN).is_some_and(|start| start.contains("json-schema.org/draft"));
+        (names_a_draft || !text.contains("asyncapi")).then_some(())?;
+        let is_stated = text.match_indices('x').any(|(at, _)| text[at..].starts_with("x-event"));
+        let mut file = Self { words: Words::of(path), is_stated };
         if file.is_stated {
             file.words.add(&text);
         }
