@@ -34,6 +34,9 @@ pub fn check(old: &mut Project, new: &mut Project) -> Result<Vec<Finding>, Failu
     }
     findings.extend(confusions);
     findings.extend(likeness::shared_types([old, new]));
+    if new.model.options.wire.is_some() && goes_by_payload(new)? {
+        findings.extend(likeness::unversioned_majors([old, new]));
+    }
     side_by_side(old, new, &mut findings)?;
     pact::name_consumers(old, new, &mut findings)?;
     let is_checked = |rule: &str| ChangeRule::named(rule).is_some() || rule == PactRule::StillRead.id();

@@ -47,6 +47,32 @@ pub fn confusions(projects: [&Project; 2], edited: &HashSet<String>) -> Vec<Find
     confused.into_iter().filter_map(finding).collect()
 }
 
+/// The new majors that old consumers take for an earlier one on the same topic, since no field states the version.
+pub fn unversioned_majors(projects: [&Project; 2]) -> Vec<Finding> {
+    let [old, new] = projects.map(|project| &project.model);
+    let mut by_name = HashMap::<_, Vec<_>>::new();
+    old.contracts.iter().for_each(|own| by_name.entry(&own.routing.name.value).or_default().push(&own.routing));
+    let mut consumers = None;
+    let finding = |Contract { routing, declaration, .. }: &Contract| {
+        let earlier = by_name.get(&routing.name.value).filter(|_| old.contract(&routing.id).is_none())?;
+        let shares_a_topic =
+            |own: &&&Routing| own.topics().any(|own| routing.topics().any(|other| template(own) == template(other)));
+        let ids = Vec::from_iter(earlier.iter().filter(shares_a_topic).map(|own| &*own.id));
+        let [reader, writer] = consumers.get_or_insert_with(|| [old, new].map(Consumer::new));
+        let samples = writer.samples(&routing.id, &HashSet::new());
+        let other = samples.iter().find_map(|sample| reader.reads(&ids, &Record::new(sample.to_string())))?;
+        let message = format!("no field states the version, so old consumers read the event as {}", code(other));
+        let (rule, location) = (ChangeRule::MessagesAlike, Location::of(projects[New].files(), declaration.span));
+        let help = "Give the new major a topic of its own, or a type constant that differs.";
+        Some(Finding {
+            breaks: vec![Old],
+            help,
+            ..Finding::new(rule.id(), Level::Error, &routing.id, message, location)
+        })
+    };
+    new.contracts.iter().filter_map(finding).collect()
+}
+
 /// The events that have come to state another's type, where neither a topic nor a tag tells the two apart.
 pub fn shared_types(projects: [&Project; 2]) -> Vec<Finding> {
     let [old, new] = projects.map(|project| {

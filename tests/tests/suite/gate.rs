@@ -257,3 +257,20 @@ fn one_confusion_is_found_among_many_variants_and_many_events() {
         assert!(findings([&topic("", is_edited), &topic("f7", is_edited)]).ends_with("error messages-alike"));
     }
 }
+
+#[test]
+fn a_new_major_must_not_pass_as_the_old_one_where_only_the_payload_tells() {
+    for (wire, version, topic, fails) in [
+        ("inline", "", "sales", true),
+        ("inline", "", "sales-$$", false),
+        ("inline", "eventVersion: {const: $$}", "sales", false),
+        ("headers", "", "sales", false),
+    ] {
+        let required = if version.is_empty() { "" } else { "eventVersion" };
+        let event = format!("{{x-event: {{topic: {topic}}}, required: [{required}], properties: {{{version}}}}}");
+        let [first, second] = edited(&event, ["1", "2"]);
+        let old = [("contracts.toml", format!("wire = '{wire}'")), ("contracts/shop.sold.v1.yaml", first)];
+        let new = [&old[..], &[("contracts/shop.sold.v2.yaml", second)]].concat();
+        assert_eq!(findings([&old, &new]).ends_with("error messages-alike"), fails, "{wire} {version} {topic}");
+    }
+}
