@@ -56,12 +56,6 @@ pub(super) fn unquoted(subject: Subject<'_>) -> Option<Subject<'static>> {
     Some(Subject::Number(Number::of(&number)))
 }
 
-/// Adds the remedy to the error for a number in quotes.
-#[cold]
-pub(super) fn in_quotes(rule: BrokenRule, expected: &str) -> Error {
-    Error::new(rule, format_args!(r#"{expected}, not in quotes (`accept = ["quoted-numbers"]` reads those)"#))
-}
-
 fn as_utc(time: &str) -> Option<String> {
     let has_offset = time.ends_with(['Z', 'z']) || time.get(10..)?.contains(['+', '-']);
     (!has_offset).then(|| format!("{time}Z")).filter(|time| time.parse::<Timestamp>().is_ok())
@@ -72,7 +66,7 @@ impl Input<'_> {
     #[cold]
     pub(crate) fn not_a_number(&self, expected: &str) -> Error {
         match self.token {
-            Token::Ready(Subject::Str(text)) if is_number(text) => in_quotes(BrokenRule::Type, expected),
+            Token::Ready(Subject::Str(text)) if is_number(text) => rules::in_quotes(BrokenRule::Type, expected),
             _ => self.wrong_type(expected),
         }
     }

@@ -149,7 +149,7 @@ impl Union {
                 let error = rules::not_one_of(&tags().collect::<Vec<_>>());
                 match lenient::unquoted(subject).filter(|_| tags().any(|tag| tag.json_type() == Kind::Number)) {
                     Some(number) if self.accepts_quoted_tags() => self.tagged(number, context),
-                    Some(_) => Err(lenient::in_quotes(error.rule(), error.expected())),
+                    Some(_) => Err(rules::in_quotes(error.rule(), error.expected())),
                     None => Err(error),
                 }
             }

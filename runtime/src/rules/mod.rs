@@ -212,7 +212,12 @@ fn check_rule(rule: &Rule, subject: Subject<'_>) -> Result<(), Error> {
         }
         (&Rule::OneOf(_) | &Rule::Major(_) | &Rule::Satisfies(_), Subject::Null) | (_, Count(_)) => Ok(()),
         (&Rule::OneOf(values), _) if values.iter().any(|value| subject.is(value)) => Ok(()),
-        (&Rule::OneOf(values), _) => Err(not_one_of(values)),
+        (&Rule::OneOf(values), _) => {
+            let error = not_one_of(values);
+            let is_quoted =
+                |value: &Literal| matches!((value, subject), (Literal::Num(own), Str(text)) if own.to_string() == text);
+            Err(if values.iter().any(is_quoted) { in_quotes(error.rule(), error.expected()) } else { error })
+        }
         (&Rule::Major(major), _) => {
             demand!(major_of(subject) == Some(major), BrokenRule::Const, "a version whose major is {major}")
         }
@@ -243,6 +248,12 @@ fn major_of(subject: Subject<'_>) -> Option<u32> {
 #[cold]
 pub fn not_one_of(values: &[impl Display]) -> Error {
     Error::new(if values.len() == 1 { BrokenRule::Const } else { BrokenRule::Enum }, either(values))
+}
+
+/// The error for a number in quotes, with the remedy.
+#[cold]
+pub(crate) fn in_quotes(rule: BrokenRule, expected: &str) -> Error {
+    Error::new(rule, format_args!(r#"{expected}, not in quotes (`accept = ["quoted-numbers"]` reads those)"#))
 }
 
 /// `a or b or c`, cut short where a contract lists hundreds.
