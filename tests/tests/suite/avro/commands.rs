@@ -80,7 +80,7 @@ fn the_catalogue_and_the_lints_know_it_and_pact_leaves_it_out() {
     let page = folder.read("site/events/shop.order-changed.v1.html");
     assert!(page.contains("shop.Released") && page.contains("Avro schema") && !page.contains("from_json"));
     assert!(folder.read("site/events/stock.counted.v1.html").contains("2030-01-31"));
-    assert!(!folder.contracts("lint").exits(0).says("id-not-uuid").stdout.contains("field-not-camel-case"));
+    assert!(!folder.contracts("lint").exits(0).says("id-not-uuid").stdout.contains("`/change/shop.Held`"));
     folder.contracts("pact export --consumer a --provider b --select lab.tree.v1").exits(2).says("does not apply");
 }
 

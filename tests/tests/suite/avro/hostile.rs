@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use event_contracts::Avro;
 use event_contracts_base::avro::put_long;
 use event_contracts_fixtures::valid;
-use event_contracts_tests::avro::lab::{MeasuredV1, TreeV1, TreeV1Init};
+use event_contracts_tests::avro::lab::{AwkwardV1, MeasuredV1, TreeV1, TreeV1Init};
 use event_contracts_tests::avro::shop::{OrderChangedV1, OrderPlacedV2};
 use event_contracts_tests::avro::stock::{CountedV1, NamedV1};
 use fastrand::Rng;
@@ -125,6 +125,7 @@ fn holds<T: Avro + PartialEq + Debug>(seed: u64) -> usize {
 fn valid_values_round_trip_and_damage_never_panics() {
     let rounds: u64 = std::env::var("PROPERTY_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
     let all = [
+        holds::<AwkwardV1>,
         holds::<MeasuredV1>,
         holds::<TreeV1>,
         holds::<OrderPlacedV2>,
