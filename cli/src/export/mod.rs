@@ -1,5 +1,6 @@
 //! The contracts as one AsyncAPI 3 document.
 
+mod avro;
 mod dialect;
 mod maker;
 mod schemas;
@@ -12,7 +13,7 @@ use event_contracts_codegen::json::{Json, Spanned};
 use event_contracts_codegen::model::protobuf::Protobuf;
 use event_contracts_codegen::model::routing::{CORRELATION_ID, MESSAGE_ID, text_of};
 use event_contracts_codegen::model::{
-    Avro, Channel, ChannelMessage, Codec, Contract, Model, Parameter, Routing, Rule, Source, Sourced,
+    Channel, ChannelMessage, Codec, Contract, Model, Parameter, Routing, Rule, Source, Sourced,
 };
 
 use self::maker::{Maker, fresh_key};
@@ -123,16 +124,11 @@ fn message(contract: &Contract, is_deprecated: bool, key: &str, schemas: &Schema
             "payload",
             schemas
                 .at(&message_part(key, "payload"))
-                .or_else(|| avro_payload(encoding.avro.as_ref()?, make))
+                .or_else(|| avro::payload(encoding.avro.as_ref()?, make))
                 .or_else(|| protobuf_payload(encoding.protobuf.as_ref()?, make)),
         ),
         ("examples", make.list(examples.map(|example| make.object([("payload", Some(example.clone()))])))),
     ])
-}
-
-fn avro_payload(payload: &Avro, make: Maker) -> Option<Spanned> {
-    let format = make.text("application/vnd.apache.avro;version=1.9.0");
-    make.object([("schemaFormat", format), ("schema", Some(payload.bundle.clone()))])
 }
 
 /// The whole file, with a mark on the message if there are others.

@@ -65,7 +65,8 @@ fn validate_gives_the_generated_readers_verdict() {
 fn an_export_holds_the_same_schemas() {
     let folder = cases();
     folder.contracts("export asyncapi --out exported/asyncapi.yaml").exits(0);
-    assert!(folder.read("exported/asyncapi.yaml").contains("application/vnd.apache.avro;version=1.9.0"));
+    let document = folder.read("exported/asyncapi.yaml");
+    assert!(document.contains("application/vnd.apache.avro;version=1.9.0") && !document.contains("x.Same"));
     let cases = repository().join("tests/cases/avro");
     let report = folder.contracts(&format!("diff {} exported --format json", cases.display())).stdout;
     assert_eq!(serde_json::from_str::<serde_json::Value>(&report).unwrap()["bump"], "none", "{report}");
