@@ -1,4 +1,4 @@
-//! The URL, credentials, redirects and retries. `.ci/registry` has TLS.
+//! The URL, credentials, redirects and retries. `.ci/check_registry.py` has TLS.
 
 use super::*;
 
