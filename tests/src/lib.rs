@@ -129,6 +129,8 @@ mod manual {
     struct Messages;
     #[doc = include_str!("../../docs/outbox.md")]
     struct Outbox;
+    #[doc = include_str!("../../docs/registry.md")]
+    struct Registry;
     #[doc = include_str!("../../docs/formats.md")]
     struct Formats;
 }

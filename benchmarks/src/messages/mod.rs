@@ -1,6 +1,7 @@
 //! Reading and writing messages, beside typify's types and the jsonschema crate.
 
 mod avro;
+mod framing;
 mod inputs;
 mod peers;
 
@@ -159,4 +160,5 @@ pub fn run() {
     envelopes();
     conventions();
     avro::run();
+    framing::run();
 }

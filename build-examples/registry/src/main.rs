@@ -15,7 +15,8 @@ event_contracts::include_contracts!();
 use shop::{OrderPlacedV1, OrderShippedV1, OrderShippedV1Init};
 
 fn ship(order: &OrderPlacedV1) -> OrderShippedV1 {
-    let shipped = OrderShippedV1::from(OrderShippedV1Init { order_id: order.order_id.clone(), parcels: order.quantity });
+    let shipped =
+        OrderShippedV1::from(OrderShippedV1Init { order_id: order.order_id.clone(), parcels: order.quantity });
     #[cfg(feature = "next")]
     let shipped = shipped.with_carrier("post");
     shipped

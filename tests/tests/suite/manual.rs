@@ -6,6 +6,8 @@
 use std::fs;
 use std::path::Path;
 
+use test_registry::{Server, TestRegistry};
+
 use crate::support::{Folder, Ran, repository};
 
 fn pages() -> impl Iterator<Item = String> {
@@ -88,7 +90,7 @@ fn the_commands_and_settings_of_the_other_pages_work() {
     ]);
     let start = "cp -R \"$EVENT_CONTRACTS/contracts\" . && git init -q -b main && git add . && git commit -qm start";
     shell(&folder, start).exits(0);
-    let mut commands = 0;
+    let (registry, mut commands) = (TestRegistry::start(Server::Confluent), 0);
     for page in pages().filter(|page| page != "docs/tutorial.md") {
         for (_, language, body) in blocks(&page) {
             if language == "toml" && !body.contains("version =") && !body.contains("dependencies]") {
@@ -102,7 +104,8 @@ fn the_commands_and_settings_of_the_other_pages_work() {
             for arguments in
                 body.lines().filter_map(|line| starts.iter().find_map(|start| line.trim().strip_prefix(start)))
             {
-                shell(&folder, &format!("contracts {arguments}")).exits(0);
+                shell(&folder, &format!("export CONTRACTS_REGISTRY_URL={}; contracts {arguments}", registry.url))
+                    .exits(0);
                 commands += 1;
             }
         }

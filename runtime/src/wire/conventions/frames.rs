@@ -1,11 +1,13 @@
 //! The part of reading a record that its schema id has.
 
-use super::reader::RecordReader;
+use std::sync::Arc;
+
+use super::reader::{Location, RecordReader};
 use crate::Error;
 use crate::contract::without_bom;
 use crate::wire::dispatch::{Selection, Unknown};
-use crate::wire::framing::{Frame, no_payload};
-use crate::wire::values::Attribute;
+use crate::wire::framing::{Frame, Schema, SchemaType, no_payload};
+use crate::wire::values::{Attribute, SchemaId};
 
 impl RecordReader<'_> {
     /// Steps over a prefix. A broken one stays, since a record of an unknown type may hold any bytes.
@@ -15,25 +17,63 @@ impl RecordReader<'_> {
         }
     }
 
-    /// Puts the schema id in the metadata, once the headers are read. A broken header is passed over.
+    /// Known once the headers are read.
+    #[inline]
+    pub(super) fn may_be_framed(&self) -> bool {
+        let origin = &self.wrapper.metadata.origin;
+        self.prefix.is_some() || origin.id_header.is_some() || origin.headers.is_some()
+    }
+
+    /// The id in the headers that have been read, or else in the prefix. An error is a broken header, with no prefix.
+    #[inline]
+    fn schema_id(&self) -> Result<Option<SchemaId>, Error> {
+        let origin = &self.wrapper.metadata.origin;
+        let in_headers = match (&origin.headers, &origin.id_header) {
+            (Some(_), _) => Frame::in_headers(&self.record.headers, &[]),
+            (None, own) => own.as_ref().map(|own| Frame::in_header(own.name(), own.value(), &[])),
+        };
+        match in_headers {
+            Some(Ok(frame)) => Ok(Some(frame.id)),
+            Some(Err(error)) if self.prefix.is_none() => Err(error),
+            _ => Ok(self.prefix),
+        }
+    }
+
+    /// Puts the schema id in the metadata. A broken header is passed over.
     #[inline]
     pub fn note_schema_id(&mut self) {
-        let metadata = &mut self.wrapper.metadata;
-        let in_headers = metadata.origin.headers.as_ref().and_then(|kept| Frame::in_headers(kept, &[])?.ok());
-        if let Some(id) = in_headers.map(|frame| frame.id).or(self.prefix) {
-            self.framer.note(id, metadata);
+        if self.may_be_framed()
+            && let Ok(Some(id)) = self.schema_id()
+        {
+            self.framer.note(id, &mut self.wrapper.metadata);
+        }
+    }
+
+    /// What the id adds to a payload that may name itself: a JSON Schema that states its contract, or else a selection.
+    pub(super) fn hint_by_id(&mut self) -> (Option<Arc<Schema>>, Option<Selection>) {
+        let Ok(Some(id)) = self.schema_id() else { return (None, None) };
+        match self.framer.schema(id) {
+            None => (None, Some(Selection::Unknown(Unknown::SchemaId))),
+            Some(schema) if schema.schema_type() == SchemaType::Json && schema.version().is_some() => {
+                (Some(schema), None)
+            }
+            Some(schema) => (None, self.select_by_schema(&schema).ok()),
         }
     }
 
     /// What the schema id says of a record that names no contract. `None` if it has no id.
     pub(super) fn select_by_id(&mut self) -> Result<Option<Selection>, Error> {
-        let in_headers = Frame::in_headers(&self.record.headers, &[]).map(|frame| frame.map(|frame| frame.id));
-        let id = match (in_headers, self.prefix) {
-            (Some(Ok(id)), _) | (_, Some(id)) => id,
-            (Some(Err(error)), None) => return Err(error),
-            (None, None) => return self.broken_prefix().map_or(Ok(None), Err),
+        // An envelope's headers are read after its body.
+        let in_headers = || Frame::in_headers(&self.record.headers, &[])?.ok().map(|frame| frame.id);
+        let is_wrapped = matches!(self.location, Location::Wrapped(_));
+        let Some(id) = is_wrapped.then(in_headers).flatten().or(self.schema_id()?) else {
+            return self.broken_prefix().map_or(Ok(None), Err);
         };
         let Some(schema) = self.framer.schema(id) else { return Ok(Some(Selection::Unknown(Unknown::SchemaId))) };
+        self.select_by_schema(&schema).map(Some)
+    }
+
+    fn select_by_schema(&mut self, schema: &Schema) -> Result<Selection, Error> {
         let selection = schema.select(self.contracts, self.record.destination());
         #[cfg(feature = "protobuf")]
         let selection = {
@@ -45,7 +85,7 @@ impl RecordReader<'_> {
                 Ok(frame) => crate::wire::framing::protobuf::select(
                     selection,
                     self.framer,
-                    (frame, &schema),
+                    (frame, schema),
                     contracts,
                     destination,
                 )?,
@@ -53,14 +93,14 @@ impl RecordReader<'_> {
             }
         };
         let metadata = &mut self.wrapper.metadata;
-        if let Some(version) = schema.version().filter(|_| metadata.get(Attribute::Version).is_none()) {
-            metadata.set(Attribute::Version, &version.to_string());
+        let (id, version) = schema.labels();
+        if metadata.get(Attribute::Version).is_none() {
+            metadata.set(Attribute::Version, version);
         }
-        if let Some(name) = schema.contract_name().filter(|_| !matches!(selection, Selection::Known(_))) {
-            let major = schema.version().map(|version| format!(".v{}", version.major));
-            metadata.set(Attribute::Type, &[name, major.as_deref().unwrap_or_default()].concat());
+        if !matches!(selection, Selection::Known(_)) {
+            metadata.set(Attribute::Type, id);
         }
-        Ok(Some(selection))
+        Ok(selection)
     }
 
     /// Puts the real cause in place of the syntax error that a cut-off frame gives.

@@ -203,15 +203,16 @@ impl<'a> RecordReader<'a> {
         {
             event = event.or(Some(contracts.infos[at].name));
         }
-        let may_be_framed = self.prefix.is_some() || metadata.origin.headers.is_some();
-        let by_id = if may_be_framed && id.is_none() { self.select_by_id().ok().flatten() } else { None };
+        let (schema, by_id) = if id.is_none() && self.may_be_framed() { self.hint_by_id() } else { (None, None) };
+        let (schema_contract, schema_minor) = schema.as_ref().map(|schema| schema.labels()).unzip();
         let metadata = &mut self.wrapper.metadata;
         let stated = |attribute| by_id.as_ref().and_then(|_| metadata.get(attribute)).map(str::to_owned);
         let (unknown_by_id, version_by_id) = (stated(Attribute::Type), stated(Attribute::Version));
         let id = if let Some(Selection::Known(at)) = by_id { Some(contracts.infos[at].id) } else { id };
-        let id = id.or(unknown_by_id.as_deref());
+        let id = id.or(schema_contract).or(unknown_by_id.as_deref());
         let schema_version = headers.text(names::SCHEMA_VERSION);
-        let version = schema_version.or_else(|| headers.text(MESSAGE_VERSION)).or(version_by_id.as_deref());
+        let version =
+            schema_version.or_else(|| headers.text(MESSAGE_VERSION)).or(schema_minor).or(version_by_id.as_deref());
         let hints = Hints { event, id, destination, any_versioned: is_hybrid, version };
         if is_hybrid
             && read.is_none()
@@ -243,6 +244,13 @@ impl<'a> RecordReader<'a> {
             // What is not JSON and does not say so is broken, not unknown.
             _ if !self.body.is_empty() || id.is_none() => read::read_json(self.body, &[], &mut Tree::new())?,
             _ => {}
+        }
+        if let Some((id, version)) = schema_contract.zip(schema_minor)
+            && matches!(selection, Ok(Selection::Unknown(_)))
+            && metadata.message_type().is_none()
+        {
+            metadata.set(Attribute::Type, id);
+            metadata.set(Attribute::Version, version);
         }
         match (selection, by_id) {
             (Err(error), Some(unknown @ Selection::Unknown(_))) if names_nothing(&error, contracts) => Ok(unknown),

@@ -1,11 +1,8 @@
 //! The bytes of each framing.
 
+use crate::wire::values::schema_id::{CONFLUENT_HEADER, CONTENT_ID_HEADER, GLOBAL_ID_HEADER, ID_HEADERS};
 use crate::wire::values::{Framing, Headers, Record, SchemaId};
 use crate::{BrokenRule, Error, Uuid};
-
-const CONFLUENT_HEADER: &str = "__value_schema_id";
-const GLOBAL_ID_HEADER: &str = "apicurio.value.globalId";
-const CONTENT_ID_HEADER: &str = "apicurio.value.contentId";
 
 /// The first byte of each prefix.
 const NUMBER: u8 = 0;
@@ -63,22 +60,24 @@ impl<'a> Frame<'a> {
 
     /// The frame that a header states. It is an error if that is cut off, which matters only where the id is needed.
     pub fn in_headers(headers: &'a Headers, body: &'a [u8]) -> Option<Result<Self, Error>> {
-        if let Some(value) = headers.get(CONFLUENT_HEADER) {
-            let frame = Self::in_prefix(value, Some(Framing::Confluent));
-            let framing = Framing::ConfluentHeader;
-            return Some(frame.map(|frame| Self { framing, body, after_id_in_header: frame.body, ..frame }));
+        let mut names = [CONFLUENT_HEADER, CONTENT_ID_HEADER, GLOBAL_ID_HEADER].into_iter();
+        names.find_map(|name| Some(Self::in_header(name, headers.get(name)?, body)))
+    }
+
+    #[inline]
+    pub fn in_header(name: &str, value: &'a [u8], body: &'a [u8]) -> Result<Self, Error> {
+        if name == CONFLUENT_HEADER {
+            let frame = Self::in_prefix(value, Some(Framing::Confluent))?;
+            return Ok(Self { framing: Framing::ConfluentHeader, body, after_id_in_header: frame.body, ..frame });
         }
-        let (value, id): (_, fn(u64) -> SchemaId) = match headers.get(CONTENT_ID_HEADER) {
-            Some(value) => (value, SchemaId::Number),
-            None => (headers.get(GLOBAL_ID_HEADER)?, SchemaId::Global),
-        };
+        let id = if name == CONTENT_ID_HEADER { SchemaId::Number } else { SchemaId::Global };
         // With its id handler for four bytes, Apicurio 3 writes as many here.
         let number = match <[u8; 4]>::try_from(value) {
             Ok(short) => Ok(u32::from_be_bytes(short).into()),
             Err(_) => split(value).map(|(long, _)| u64::from_be_bytes(long)),
         };
         let framing = Framing::ApicurioHeader;
-        Some(number.map(|number| Self { id: id(number), framing, body, after_id_in_header: &[] }))
+        number.map(|number| Self { id: id(number), framing, body, after_id_in_header: &[] })
     }
 }
 
@@ -106,7 +105,7 @@ pub fn broken(expected: &str) -> Error {
 }
 
 pub fn remove_headers(headers: &mut Headers) {
-    [CONFLUENT_HEADER, GLOBAL_ID_HEADER, CONTENT_ID_HEADER].into_iter().for_each(|name| headers.remove(name));
+    ID_HEADERS.into_iter().for_each(|name| headers.remove(name));
 }
 
 /// Frames a record, with `after_id` straight after the id. False if the framing cannot hold this kind of id.

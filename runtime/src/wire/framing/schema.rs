@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::fmt;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use crate::named::named_enum;
 use crate::pointer::text_at;
@@ -37,6 +37,7 @@ pub struct Schema {
     /// The name and version that `x-event` states, or that the program does.
     contract: Option<(String, Option<Version>)>,
     record_name: Option<String>,
+    labels: OnceLock<(String, String)>,
     compiled: RwLock<Vec<(&'static str, Arc<dyn Any + Send + Sync>)>>,
 }
 
@@ -67,8 +68,8 @@ impl Schema {
         #[cfg(feature = "protobuf")]
         let (contract, record_name) =
             if schema_type == SchemaType::Protobuf { main_message(&text) } else { (contract, record_name) };
-        let (references, subjects, compiled) = Default::default();
-        Self { schema_type, text, references, subjects, contract, record_name, compiled }
+        let (references, subjects, labels, compiled) = Default::default();
+        Self { schema_type, text, references, subjects, contract, record_name, labels, compiled }
     }
 
     /// Adds the schemas that it refers to.
@@ -88,7 +89,7 @@ impl Schema {
     pub fn with_contract(self, info: &ContractInfo) -> Self {
         let version = self.version().filter(|version| version.major == info.version.major);
         let name = if version.is_some() { info.name } else { info.id };
-        Self { contract: Some((name.to_owned(), version)), ..self }
+        Self { contract: Some((name.to_owned(), version)), labels: OnceLock::new(), ..self }
     }
 
     /// Its language.
@@ -119,6 +120,15 @@ impl Schema {
     /// The `title` of a JSON Schema, or the full name of an Avro record.
     pub fn record_name(&self) -> Option<&str> {
         self.record_name.as_deref()
+    }
+
+    /// The id and the version of its contract as headers would state them, or empty text.
+    pub(crate) fn labels(&self) -> (&str, &str) {
+        let (id, version) = self.labels.get_or_init(|| match &self.contract {
+            Some((name, Some(version))) => (format!("{name}.v{}", version.major), version.to_string()),
+            contract => (contract.as_ref().map(|(id, _)| id.clone()).unwrap_or_default(), String::new()),
+        });
+        (id, version)
     }
 
     /// What a codec makes of it for one reading contract, made once.

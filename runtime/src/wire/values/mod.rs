@@ -12,7 +12,7 @@ mod otel;
 mod received;
 mod record;
 pub mod reserved;
-mod schema_id;
+pub mod schema_id;
 #[cfg(feature = "tracing")]
 mod span;
 mod stored;

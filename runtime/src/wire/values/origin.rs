@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::headers::Headers;
 use super::record::{Delivery, Record};
 use super::reserved::describes_a_delivery;
-use super::schema_id::SchemaId;
+use super::schema_id::{IdHeader, SchemaId};
 use crate::ContractInfo;
 
 /// A usual message fills this without allocating.
@@ -21,6 +21,8 @@ pub struct Origin {
     pub key: Option<SmallVec<[u8; 36]>>,
     /// The headers that are neither the convention's nor the broker's.
     pub headers: Option<Box<Headers>>,
+    /// The first header with a schema id, which is not among those.
+    pub id_header: Option<IdHeader>,
     /// With the address of the table that it was read under, or 0.
     pub schema_id: Option<(SchemaId, usize)>,
     pub amqp_properties: Option<Arc<[u8]>>,
@@ -76,7 +78,11 @@ impl Origin {
     }
 
     pub fn keep_header(&mut self, name: &str, value: Option<&[u8]>) {
-        if !describes_a_delivery(name) {
+        if self.id_header.is_none()
+            && let Some(header) = value.and_then(|value| IdHeader::new(name, value))
+        {
+            self.id_header = Some(header);
+        } else if !describes_a_delivery(name) {
             self.headers.get_or_insert_default().append(name.to_owned(), value);
         }
     }
@@ -88,8 +94,12 @@ impl Origin {
         }
         // The `type` property would name the wrong major.
         record.delivery = self.amqp_properties.clone().filter(|_| self.is_of_contract(info)).map(Delivery::Amqp);
-        let Some(kept) = &self.headers else { return };
-        let missing: Vec<_> = kept.iter().filter(|(name, _)| record.headers.get(name).is_none()).collect();
+        if self.headers.is_none() && self.id_header.is_none() {
+            return;
+        }
+        let id_header = self.id_header.iter().map(|own| (own.name(), Some(own.value())));
+        let kept = id_header.chain(self.headers.iter().flat_map(|kept| kept.iter()));
+        let missing: Vec<_> = kept.filter(|(name, _)| record.headers.get(name).is_none()).collect();
         missing.into_iter().for_each(|(name, value)| record.headers.append(name.to_owned(), value));
     }
 }

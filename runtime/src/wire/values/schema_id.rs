@@ -5,6 +5,39 @@ use std::fmt;
 use crate::Uuid;
 use crate::named::named_enum;
 
+pub const CONFLUENT_HEADER: &str = "__value_schema_id";
+pub const GLOBAL_ID_HEADER: &str = "apicurio.value.globalId";
+pub const CONTENT_ID_HEADER: &str = "apicurio.value.contentId";
+pub const ID_HEADERS: [&str; 3] = [CONFLUENT_HEADER, GLOBAL_ID_HEADER, CONTENT_ID_HEADER];
+
+/// A header with a schema id, held inline since every record of such a topic has one.
+#[derive(Clone, Copy)]
+pub struct IdHeader {
+    /// Its position in [`ID_HEADERS`].
+    name: u8,
+    length: u8,
+    value: [u8; 18],
+}
+
+impl IdHeader {
+    /// `None` for another header, or a longer value than is usual.
+    #[inline]
+    pub fn new(name: &str, value: &[u8]) -> Option<Self> {
+        let name = ID_HEADERS.iter().position(|own| *own == name)? as u8;
+        let mut header = Self { name, length: value.len() as u8, value: Default::default() };
+        header.value.get_mut(..value.len())?.copy_from_slice(value);
+        Some(header)
+    }
+
+    pub fn name(&self) -> &'static str {
+        ID_HEADERS[usize::from(self.name)]
+    }
+
+    pub fn value(&self) -> &[u8] {
+        &self.value[..self.length.into()]
+    }
+}
+
 /// A registry's id for a schema. The same schema has other ids in other registries.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]

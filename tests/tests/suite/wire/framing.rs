@@ -129,6 +129,8 @@ fn a_relay_keeps_a_later_id_only_within_its_registry() {
     assert_eq!(wire.encode(&message.without_unknown_fields()).unwrap().body.unwrap()[..5], [0, 0, 0, 0, 7]);
 
     let earlier = record(&transfer_json()).with_header("__value_schema_id", [0, 0, 0, 0, 6]);
+    let unframed = Wire::headers().encode(&known::<Event>(&wire, &earlier)).unwrap();
+    assert_eq!(unframed.headers.get("__value_schema_id"), earlier.headers.get("__value_schema_id"));
     let relayed = wire.encode(&known::<Event>(&wire, &earlier)).unwrap();
     assert_eq!((relayed.headers.get("__value_schema_id"), relayed.body.as_ref().unwrap()[4]), (None, 7));
 }
