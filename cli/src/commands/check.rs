@@ -18,7 +18,9 @@ Exits with 1 if:
   - a contract has a breaking change, but no new major version
   - a contract has a minor change, but no new minor version
   - a contract was deleted before it was deprecated
-  - two minor versions of a contract both exist, and cannot read each other's messages")]
+  - two minor versions of a contract both exist, and cannot read each other's messages
+  - a consumer could mistake one event or major version for another
+  - an existing Rust name now has another meaning")]
 pub struct Arguments {
     /// What to compare with: a git revision, a folder, a schema registry's URL, or `registry` for the configured
     /// registry [default: the merge base with the pull request's target branch, or else with the default branch]
