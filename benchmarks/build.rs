@@ -11,6 +11,7 @@ use event_contracts_codegen::Builder;
 use serde_json::{Value, json};
 
 const ORDER: &str = "contracts/shop.order-placed.v1.json";
+const RETAIL: &str = "contracts/retail.order-created.v1.json";
 
 /// `None` where typify gives up or panics.
 fn typify(schema: &Value) -> Option<String> {
@@ -37,13 +38,18 @@ fn write(path: PathBuf, text: impl AsRef<[u8]>) {
 fn main() {
     let out = PathBuf::from(env::var("OUT_DIR").unwrap());
     let mut peers = format!("pub mod order {{ {} }}", typify(&read(ORDER.as_ref()).unwrap()).unwrap());
+    peers += &format!("pub mod retail {{ {} }}", typify(&read(RETAIL.as_ref()).unwrap()).unwrap());
     let mut variants = String::from(r#"#[serde(rename = "Shop.OrderPlaced")] Order(Envelope<order::OrderPlaced>),"#);
     let mut pairs = String::new();
-    for at in 0..499 {
+    println!("cargo::rerun-if-env-changed=BENCHMARK_TINY");
+    let (seeded, all, on_topic) = if env::var_os("BENCHMARK_TINY").is_some() { (2, 4, 4) } else { (49, 499, 200) };
+    // By their sizes, so that a run does not find the files of a larger one.
+    let [fifty, more] = ["fifty", "more"].map(|name| out.join(format!("{name}-{all}")));
+    for at in 0..all {
         // Only the number of types matters past the first fifty.
-        let schema = if at < 49 { estate::schema(at) } else { json!({"properties": {"id": {"type": "string"}}}) };
-        write(out.join(if at < 49 { "fifty" } else { "more" }).join(estate::file_name(at)), schema.to_string());
-        if at < 49 {
+        let schema = if at < seeded { estate::schema(at) } else { json!({"properties": {"id": {"type": "string"}}}) };
+        write((if at < seeded { &fifty } else { &more }).join(estate::file_name(at)), schema.to_string());
+        if at < seeded {
             let (domain, name) = (estate::name(at).0, estate::type_name(at));
             peers += &format!("pub mod e{at} {{ {} }}", typify(&schema).unwrap());
             variants += &format!(r#"#[serde(rename = "{domain}.{name}")] {name}(Envelope<e{at}::{name}>),"#);
@@ -53,14 +59,16 @@ fn main() {
         }
     }
     Builder::new().source("contracts/pay.card-charged.v1.avsc").output("avro").generate().unwrap();
-    Builder::new().source(ORDER).source(out.join("fifty")).output("fifty").generate().unwrap();
-    Builder::new()
-        .source(ORDER)
-        .source(out.join("fifty"))
-        .source(out.join("more"))
-        .output("five_hundred")
-        .generate()
-        .unwrap();
+    Builder::new().source(ORDER).source(&fifty).output("fifty").generate().unwrap();
+    Builder::new().source(ORDER).source(&fifty).source(&more).output("five_hundred").generate().unwrap();
+    let others = ["parcel-sent.v1", "stock-counted.v1", "item-tagged.v1", "item-tagged.v2"];
+    let add = |builder: Builder, name| builder.source(format!("contracts/shop.{name}.json"));
+    others.into_iter().fold(Builder::new().source(RETAIL), add).output("others").generate().unwrap();
+    for (name, count) in [("topic_of_two", 2), ("topic_of_many", on_topic)] {
+        let folder = out.join(format!("topic-{count}"));
+        (0..count).for_each(|at| write(folder.join(estate::file_name(at)), estate::untagged_schema(at).to_string()));
+        Builder::new().source(folder).output(name).generate().unwrap();
+    }
 
     // Each file has a line for a schema: {"schema": "relative/path.json", "accept": [{"json": "..."}]}.
     println!("cargo::rerun-if-env-changed=BENCHMARK_CASES");

@@ -67,6 +67,22 @@ pub fn schema(at: usize) -> Value {
     schema
 }
 
+/// A message that shares its topic and its outer fields with the others, and has no constant to name it.
+pub fn untagged_schema(at: usize) -> Value {
+    let mut rng = Rng::with_seed(at as u64);
+    let field = |_| (format!("{}{}", word(&mut rng), capitalised(word(&mut rng))), json!({"type": "string"}));
+    json!({
+        "x-event": {"topic": "yard"},
+        "type": "object",
+        "required": ["id", "data"],
+        "properties": {
+            "id": {"type": "string", "format": "uuid"},
+            "sentAt": {"type": "string", "format": "date-time"},
+            "data": {"type": "object", "properties": Value::from_iter((0..5).map(field))},
+        },
+    })
+}
+
 pub fn write(folder: &Path, count: usize) {
     std::fs::create_dir_all(folder).unwrap();
     (0..count).for_each(|at| std::fs::write(folder.join(file_name(at)), format!("{:#}", schema(at))).unwrap());

@@ -20,7 +20,7 @@ pub fn run() {
     ] {
         let wire = wire.with_schema_ids(&ids);
         let [small, usual] = [0, 3].map(|lines| {
-            let json = inputs::order(lines).replacen('{', r#"{"eventType":"OrderPlaced","schemaVersion":"1.0","#, 1);
+            let json = inputs::self_describing(lines);
             let message = Message::new(OrderPlacedV1::from_json(json.as_bytes()).unwrap());
             let [bare, prefix, header] = [Framing::None, Framing::Confluent, Framing::ConfluentHeader]
                 .map(|framing| wire.clone().with_framing(framing).encode(&message).unwrap());

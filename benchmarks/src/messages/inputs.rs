@@ -1,4 +1,6 @@
-//! One order, in several sizes and spellings.
+//! The messages that are timed, in several sizes and spellings.
+
+use crate::sized;
 
 pub fn order(lines: usize) -> String {
     let line = |at| {
@@ -16,6 +18,11 @@ pub fn order(lines: usize) -> String {
     )
 }
 
+/// An order that starts with its type and version. Its contract has them near the end.
+pub fn self_describing(lines: usize) -> String {
+    order(lines).replacen('{', r#"{"eventType":"OrderPlaced","schemaVersion":"1.0","#, 1)
+}
+
 /// Payloads by name. The first is the usual one.
 pub fn payloads() -> Vec<(&'static str, String)> {
     let usual = order(3);
@@ -30,13 +37,13 @@ pub fn payloads() -> Vec<(&'static str, String)> {
     vec![
         ("usual", usual.clone()),
         ("small", small.to_owned()),
-        ("100 kB", order(1200)),
-        ("1 MB", order(12_000)),
+        ("100 kB", order(sized(1200, 12))),
+        ("1 MB", order(sized(12_000, 12))),
         ("keys in another order", value.to_string()),
         ("pretty-printed", format!("{value:#}")),
         ("unknown fields", with(&format!(r#""history":[{usual},{usual}],"score":0.93"#))),
         ("escapes", with(&format!(r#""note":"{}""#, r#"Ring \"twice\"\n\u00e0 la porte \ud83d\udce6 "#.repeat(8)))),
-        ("1 MB of text", with(&format!(r#""note":"{}""#, "Leave it with the neighbours. ".repeat(35_000)))),
+        ("1 MB of text", with(&format!(r#""note":"{}""#, "Leave it with the neighbours. ".repeat(sized(35_000, 35))))),
         ("nested unions", with(&format!(r#""discount":{tag_first}"#))),
         ("nested unions, tag last", with(&format!(r#""discount":{tag_last}"#))),
     ]
@@ -50,4 +57,43 @@ pub fn envelope(payload: &str, is_data_first: bool) -> String {
     } else {
         format!(r#"{{{head},"data":{payload},{tail}}}"#)
     }
+}
+
+/// An order of mostly plain text, with no pattern and no `Money`.
+pub fn retail_order() -> String {
+    let item = |(sku, title, quantity, cents, weight)| {
+        format!(r#"{{"sku":"{sku}","title":"{title}","quantity":{quantity},"priceCents":{cents},"weightKg":{weight}}}"#)
+    };
+    let items = [
+        ("KT-20418", "Cast iron pan, 28 cm", 1, 4990, 2.35),
+        ("KT-00977", "Linen tea towel, blue stripe", 4, 850, 0.08),
+        ("GR-31562", "Olive oil, first cold pressing", 2, 1275, 0.92),
+    ];
+    format!(
+        r#"{{"id":"0194f3a2-7c1e-7d52-9b3a-5e8f2c6d4a10","number":"2030-0048213","createdAt":"2030-03-01T08:15:00.250Z","status":"paid","customer":{{"id":"6f1c2d3e-4a5b-4c6d-8e7f-901a2b3c4d5e","name":"Marta Lindqvist","email":"marta.lindqvist@example.com"}},"items":[{}],"address":{{"line":"Prinsengracht 263, second floor","city":"Amsterdam","postcode":"1016 GV","country":"NL"}},"currency":"EUR","totalCents":10940,"isGift":false,"tags":["returning","newsletter","spring-sale","app"]}}"#,
+        items.map(item).join(",")
+    )
+}
+
+const ID: &str = "0194f3a2-7c1e-7d52-9b3a-5e8f2c6d4a10";
+
+fn list(count: usize, item: impl Fn(usize) -> String) -> String {
+    Vec::from_iter((0..count).map(item)).join(",")
+}
+
+/// Only its last link satisfies `contains`.
+pub fn parcel(links: usize) -> String {
+    let link = |at| format!(r#"{{"role":"{}","target":"T-{at:06}"}}"#, if at + 1 == links { "order" } else { "scan" });
+    format!(
+        r#"{{"parcelId":"{ID}","zone":"abroad","tariffCode":"7323.91","carrier":"postnl","links":[{}]}}"#,
+        list(links, link)
+    )
+}
+
+pub fn stock(bins: usize) -> String {
+    format!(r#"{{"bins":[{}]}}"#, list(bins, |at| format!(r#"{{"n":{at}}}"#)))
+}
+
+pub fn tagged_item(tags: usize) -> String {
+    format!(r#"{{"itemId":"{ID}","tags":[{}]}}"#, list(tags, |at| format!(r#""season-{at}""#)))
 }

@@ -1,13 +1,14 @@
 //! Reading and writing messages, beside typify's types and the jsonschema crate.
 
 mod avro;
+mod features;
 mod framing;
 mod inputs;
 mod peers;
+mod timing;
 
 use std::collections::BTreeMap;
 use std::hint::black_box;
-use std::time::{Duration, Instant};
 
 use event_contracts::Contract;
 use event_contracts::wire::{Binding, Message, Payload, Record, Wire};
@@ -15,7 +16,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use self::peers::{Validating, typified};
-use crate::{estate, table};
+use self::timing::{keep, times};
+use crate::{estate, sized, table};
 
 pub const SCHEMA: &str = include_str!("../../contracts/shop.order-placed.v1.json");
 
@@ -27,6 +29,18 @@ mod five_hundred {
     event_contracts::include_contracts!("five_hundred");
 }
 
+mod others {
+    event_contracts::include_contracts!("others");
+}
+
+mod topic_of_two {
+    event_contracts::include_contracts!("topic_of_two");
+}
+
+mod topic_of_many {
+    event_contracts::include_contracts!("topic_of_many");
+}
+
 mod cases {
     include!(concat!(env!("OUT_DIR"), "/cases.rs"));
 }
@@ -35,38 +49,22 @@ pub fn usual_envelope() -> String {
     inputs::envelope(&inputs::order(3), false)
 }
 
-/// Microseconds for one call of each job: the best of many short rounds, taken in turn.
-fn times<const N: usize>(jobs: [&dyn Fn(); N]) -> [f64; N] {
-    let round = |job: &dyn Fn(), calls: u32| {
-        let start = Instant::now();
-        (0..calls).for_each(|_| job());
-        start.elapsed().as_secs_f64() * 1e6 / f64::from(calls)
-    };
-    let calls = jobs.map(|job| (300.0 / round(job, 2)).ceil() as u32);
-    let (start, mut best) = (Instant::now(), [f64::MAX; N]);
-    while start.elapsed() < Duration::from_millis(80 * N as u64) {
-        (0..N).for_each(|at| best[at] = best[at].min(round(jobs[at], calls[at])));
-    }
-    best
-}
-
-fn keep<T>(value: T) {
-    black_box(value);
-}
-
-/// The times to read a payload with `from_json`, plain serde and typify, then to write it with `to_json` and typify.
+/// The times to read a payload with `from_json`, plain serde, and typify on serde_json and on sonic-rs.
+/// Then those to write it with `to_json`, and typify on the same two.
 fn pair<Own: Contract, Peer: Serialize + DeserializeOwned>(
     label: &'static str,
     json: String,
-) -> (&'static str, [f64; 5]) {
+) -> (&'static str, [f64; 7]) {
     let json = json.as_bytes();
     let (own, peer) = (Own::from_json(json).unwrap(), serde_json::from_slice::<Peer>(json).unwrap());
     let times = times([
         &|| keep(Own::from_json(black_box(json))),
         &|| keep(serde_json::from_slice::<Own>(black_box(json))),
         &|| keep(serde_json::from_slice::<Peer>(black_box(json))),
+        &|| keep(sonic_rs::from_slice::<Peer>(black_box(json)).unwrap()),
         &|| keep(black_box(&own).to_json().unwrap()),
         &|| keep(serde_json::to_vec(black_box(&peer))),
+        &|| keep(sonic_rs::to_vec(black_box(&peer))),
     ]);
     (label, times)
 }
@@ -76,15 +74,31 @@ fn decode<T: Payload>(wire: &Wire, record: &Record) {
 }
 
 fn payloads() {
-    table(&["Payload", "`from_json`", "Faster than typify", "Through plain serde", "`to_json`", "Faster than typify"]);
-    let row = |label: &str, [read, plain, peer_read, write, peer_write]: [f64; 5]| {
+    table(&[
+        "Payload",
+        "`from_json`",
+        "Over sonic-rs",
+        "Over serde_json",
+        "Plain serde over serde_json",
+        "`to_json`",
+        "Over sonic-rs",
+        "Over serde_json",
+    ]);
+    let row = |label: &str, [read, plain, peer_read, sonic_read, write, peer_write, sonic_write]: [f64; 7]| {
         println!(
-            "| {label} | {read:.2} µs | {:.2}x | {:.2}x | {write:.2} µs | {:.2}x |",
+            "| {label} | {read:.2} µs | {:.2}x | {:.2}x | {:.2}x | {write:.2} µs | {:.2}x | {:.2}x |",
+            sonic_read / read,
             peer_read / read,
             peer_read / plain,
+            sonic_write / write,
             peer_write / write
         );
     };
+    let retail = inputs::retail_order();
+    row(
+        &format!("retail order, {} B", retail.len()),
+        pair::<others::retail::OrderCreatedV1, typified::retail::OrderCreated>("", retail).1,
+    );
     for (label, json) in inputs::payloads() {
         row(
             &format!("{label}, {} B", json.len()),
@@ -97,8 +111,11 @@ fn payloads() {
     }
     for (label, all) in sets {
         let mean = |at: usize| all.iter().map(|times| times[at]).sum::<f64>() / all.len() as f64;
-        let worst = all.iter().map(|times| times[2] / times[0]).fold(f64::MAX, f64::min);
-        row(&format!("{label}, mean of {} (worst read {worst:.2}x)", all.len()), std::array::from_fn(mean));
+        let worst = all.iter().map(|times| times[3] / times[0]).fold(f64::MAX, f64::min);
+        row(
+            &format!("{label}, mean of {} (worst read over sonic-rs {worst:.2}x)", all.len()),
+            std::array::from_fn(mean),
+        );
     }
 }
 
@@ -143,15 +160,24 @@ fn conventions() {
         ("`cloudevents`, binary", Wire::cloudevents_binary("/benchmark", Binding::Kafka)),
         ("`inline`", Wire::inline()),
     ] {
-        let cells = [0, 3, 12_000].map(|lines| {
-            let json = inputs::order(lines).replacen('{', r#"{"eventType":"OrderPlaced","schemaVersion":"1.0","#, 1);
-            let message = Message::new(OrderPlacedV1::from_json(json.as_bytes()).unwrap());
+        let cells = [0, 3, sized(12_000, 12)].map(|lines| {
+            let message = Message::new(OrderPlacedV1::from_json(inputs::self_describing(lines).as_bytes()).unwrap());
             let record = wire.encode(&message).unwrap();
             let [read, write] =
                 times([&|| decode::<fifty::Event>(&wire, &record), &|| keep(wire.encode(black_box(&message)))]);
             format!("{read:.2} / {write:.2} µs")
         });
         println!("| {label} | {} |", cells.join(" | "));
+    }
+    let inline = Wire::inline();
+    for (label, is_last) in [("first", false), ("last", true)] {
+        let cells = [0, 3, sized(12_000, 12)].map(|lines| {
+            let json = inputs::self_describing(lines).into_bytes();
+            let record =
+                Record::new(if is_last { OrderPlacedV1::from_json(&json).unwrap().to_json().unwrap() } else { json });
+            format!("{:.2} µs", times([&|| decode::<fifty::Event>(&inline, &record)])[0])
+        });
+        println!("| `inline` with no headers, type {label} | {} |", cells.join(" | "));
     }
 }
 
@@ -161,4 +187,7 @@ pub fn run() {
     conventions();
     avro::run();
     framing::run();
+    features::untagged();
+    features::whole_rules();
+    features::others();
 }
