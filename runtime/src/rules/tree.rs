@@ -1,6 +1,6 @@
 //! A JSON value in memory, as one flat list.
 //!
-//! It takes a tenth of the room of a `Value` and two allocations. It also shows what a `Value` cannot: the order of the
+//! It is much smaller and quicker to make than a `Value`. It also shows what a `Value` cannot: the order of the
 //! keys, a key that comes twice, and every digit of a number.
 
 use std::ops::Range;
