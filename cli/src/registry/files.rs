@@ -29,6 +29,9 @@ pub struct Event<'a> {
 #[derive(Default)]
 pub struct Referred(BTreeMap<(String, u32), Submission>);
 
+/// The path and the schema of each subject and version.
+type Paths<'a> = BTreeMap<(&'a str, u32), (String, &'a Submission)>;
+
 pub fn digest(text: &str) -> String {
     Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }
@@ -94,7 +97,7 @@ impl Referred {
     }
 
     /// The path of each schema that `events` lead to. Of a subject's versions, the latest has the plain name.
-    fn paths<'a>(&'a self, events: &[Event<'a>]) -> Result<BTreeMap<(&'a str, u32), (String, &'a Submission)>, String> {
+    fn paths<'a>(&'a self, events: &[Event<'a>]) -> Result<Paths<'a>, String> {
         let (mut reached, mut pending) = (BTreeMap::new(), Vec::from_iter(events.iter().map(|event| event.schema)));
         while let Some(schema) = pending.pop() {
             for Reference { name, subject, version } in &schema.references {
