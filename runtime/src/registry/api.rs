@@ -179,8 +179,12 @@ impl Client {
     }
 
     pub(super) fn by_id(&self, id: SchemaId) -> Result<Option<Submission>, Error> {
-        let kind = if matches!(id, SchemaId::Guid(_)) { "guids" } else { "ids" };
-        found(self.get(&format!("/schemas/{kind}/{id}")))
+        let SchemaId::Guid(guid) = id else { return found(self.get(&format!("/schemas/ids/{id}"))) };
+        match found(self.get(&format!("/schemas/guids/{guid}"))) {
+            // Only Confluent has this call. A registry that answers another one has no such schema.
+            Err(error) if error.kind() == ErrorKind::Refused => self.get("/config").map(|IgnoredAny| None),
+            answer => answer,
+        }
     }
 
     /// They only help to name a contract, so it is no failure if the server lacks the call or forbids it.

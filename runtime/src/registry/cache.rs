@@ -177,6 +177,8 @@ impl Shared {
 
     fn fetch(&self, id: SchemaId) -> Outcome {
         let is_served = match id {
+            // Servers refuse a larger one as malformed, which would have its record retried for ever.
+            SchemaId::Number(id) | SchemaId::Global(id) if i32::try_from(id).is_err() => false,
             SchemaId::Number(_) | SchemaId::Guid(_) => true,
             SchemaId::Global(_) => self.config.has_global_ids,
             SchemaId::Glue(_) => false,

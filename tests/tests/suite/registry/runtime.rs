@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::task::{Context, Poll, Wake};
 use std::time::{Duration, Instant};
 
-use event_contracts::Contract;
 use event_contracts::registry::{Config, ErrorKind, Registry, SubjectStrategy};
 use event_contracts::wire::{Framing, Message, OtherReason, Received, Record, SchemaId, Wire};
+use event_contracts::{Contract, Uuid};
 use event_contracts_tests::samples::Event;
 use event_contracts_tests::samples::orders::{OrderPlacedV1, OrderPlacedV2};
 
@@ -121,6 +121,16 @@ fn many_callers_make_one_request_and_decode_makes_none() {
     (0..3).for_each(|_| registry.resolve::<Event>(&wire, &framed(99)).unwrap());
     assert!(matches!(wire.decode::<Event>(&framed(99)), Ok(Received::Other(_))));
     assert_eq!(server.state().requests, ["GET /schemas/ids/1", "GET /schemas/ids/99"]);
+}
+
+#[test]
+fn an_id_that_the_registry_cannot_have_is_no_outage() {
+    let server = TestRegistry::start(Server::Karapace);
+    let (registry, _) = client(&server);
+    server.fail("/schemas/ids/", 1, 400, None);
+    for id in [u32::MAX.into(), SchemaId::Guid(Uuid::max()), SchemaId::Glue(Uuid::max()), SchemaId::Global(1)] {
+        assert!(registry.look_up(id).unwrap().is_none(), "{id:?}");
+    }
 }
 
 #[test]
