@@ -103,5 +103,5 @@ fn main() {
     peers += &format!(r#"#[derive(serde::Deserialize)] #[serde(tag = "type")] pub enum Tagged {{ {variants} }}"#);
     write(out.join("typified.rs"), peers);
     write(out.join("cases.rs"), own);
-    write(out.join("pairs.rs"), format!("vec![{pairs}]"));
+    write(out.join("pairs.rs"), format!("[{pairs}]"));
 }
