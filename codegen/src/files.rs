@@ -34,7 +34,7 @@ impl File {
     pub fn is_yaml(&self) -> bool {
         match extension(&self.path).as_deref() {
             Some("yaml" | "yml") => true,
-            Some("json" | "jsonc") => false,
+            Some("json" | "jsonc" | "avsc") => false,
             _ => !self.text.trim_start().starts_with(['{', '/']),
         }
     }

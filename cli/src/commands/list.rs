@@ -1,4 +1,8 @@
+use std::path::Path;
+
 use event_contracts_codegen::files::{Span, shown};
+use event_contracts_codegen::input::guess::files::SHARED_TYPE;
+use event_contracts_codegen::input::naming::Naming;
 use event_contracts_codegen::model::routing::text_of;
 use event_contracts_codegen::rust::names::Names;
 use serde_json::{Value, json};
@@ -34,8 +38,12 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     });
     let file = |span: Span| &project.files().file(span.file).shown;
     let (rows, columns): (Vec<_>, &[_]) = if arguments.passed_over {
-        let others =
-            project.catalog.passed_over.iter().map(|(path, reason)| json!({"file": shown(path), "reason": reason}));
+        let explained = |path: &Path, reason: &str| match Naming::among(&project.catalog.bases, path).name() {
+            name if reason == SHARED_TYPE => format!("{reason}; the table `[contracts.{name:?}]` makes it an event"),
+            _ => reason.to_owned(),
+        };
+        let others = project.catalog.passed_over.iter();
+        let others = others.map(|(path, reason)| json!({"file": shown(path), "reason": explained(path, reason)}));
         let older = project
             .catalog
             .superseded

@@ -21,7 +21,8 @@ pub const FIRST_CONTRACT_PATH: &str = "contracts/events/orders.order-placed.v1.j
 pub const FIRST_CONTRACT: &str = include_str!("first-contract.json");
 
 /// Where teams keep their schemas, other than `contracts/`.
-const USUAL_PLACES: [&str; 6] = ["asyncapi.yaml", "asyncapi.yml", "asyncapi.json", "events", "schemas", "schema"];
+const USUAL_PLACES: [&str; 8] =
+    ["asyncapi.yaml", "asyncapi.yml", "asyncapi.json", "events", "schemas", "schema", "spec", "avro"];
 
 /// What a folder has already.
 pub enum Start {
@@ -54,9 +55,13 @@ impl Start {
         }
         // A new `contracts/` here would hide the one that a build finds above.
         let nearest = Project::configured(Settings::default(), folder, None).map(|project| project.settings.sources);
-        let places = nearest.unwrap_or_default().into_iter().chain(USUAL_PLACES.map(|place| folder.join(place)));
-        let has_schemas = |place: &PathBuf| load(std::slice::from_ref(place)).err().is_none_or(|cause| !cause.is_empty);
-        let found = places.filter(|place| place.exists()).find(has_schemas);
+        let mut nearest = nearest.unwrap_or_default().into_iter();
+        let nearest = nearest.find(|place| load(std::slice::from_ref(place)).err().is_none_or(|cause| !cause.is_empty));
+        // A folder that is no crate may be a repository of schemas.
+        let whole = (!folder.join("Cargo.toml").exists()).then(|| folder.to_owned());
+        let mut others = USUAL_PLACES.map(|place| folder.join(place)).into_iter().chain(whole);
+        let found =
+            nearest.or_else(|| others.find(|place| place.exists() && load(std::slice::from_ref(place)).is_ok()));
         Ok(found.map_or(Self::Empty, |place| Self::Adopted(vec![relative(place)])))
     }
 }

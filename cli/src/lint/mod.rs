@@ -1,5 +1,6 @@
 //! Holding contracts to the conventions.
 
+mod avro;
 mod conventions;
 mod schemas;
 mod spelling;
@@ -64,6 +65,7 @@ pub fn lint(project: &Project, overrides: impl Iterator<Item = (LintRule, Severi
     for contract in &project.model.contracts {
         let mut breaches = checker.breaches(contract);
         breaches.extend(conventions::breaches(&project.model, contract, spelling));
+        breaches.extend(contract.encoding.avro.iter().flat_map(|own| avro::breaches(own)));
         let mut seen = HashSet::new();
         breaches.retain(|breach| is_on(breach.rule) && seen.insert((breach.rule, breach.span, breach.message.clone())));
         findings.extend(breaches.into_iter().map(|Breach { rule, span, path, message }| {

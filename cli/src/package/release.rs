@@ -14,6 +14,9 @@ use crate::findings::{self, Bump, Finding, Level};
 use crate::output::Failure;
 use crate::paths::resolved;
 
+/// What the record of a package of version 0.1 offers.
+const FIRST_RUNTIME: &str = "the types of `event-contracts 0.1`";
+
 pub struct Difference {
     pub step: Step,
     /// Markdown.
@@ -26,8 +29,11 @@ impl Difference {
     pub fn between(previous: &Package, project: &mut Project, offers: &BTreeSet<String>) -> Result<Self, Failure> {
         let copy = Snapshot::of(previous)?.unpack()?;
         let name = format!("the package in `{}`", shown(&previous.folder));
-        let mut released =
-            Baseline::of_copy(name, [&resolved(copy.path())?, &previous.folder], || snapshot::load(&copy))?;
+        let load = || match snapshot::load(&copy) {
+            Err(_) if previous.record.offers.contains(FIRST_RUNTIME) => snapshot::load_as_first_release(&copy),
+            loaded => loaded,
+        };
+        let mut released = Baseline::of_copy(name, [&resolved(copy.path())?, &previous.folder], load)?;
         let mut found = released.check(project)?;
         let changes: Vec<_> = found.iter().filter(|finding| finding.bump.is_some()).collect();
 

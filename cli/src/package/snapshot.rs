@@ -5,6 +5,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use event_contracts_codegen::diagnostic::Diagnostic;
+use event_contracts_codegen::model::Layout;
 use event_contracts_codegen::project::Project;
 use event_contracts_codegen::rust::emit::emit;
 use event_contracts_codegen::settings::{self, Settings};
@@ -85,6 +86,14 @@ use std::os::windows::fs::symlink_file as symlink;
 /// The contracts in a folder from [`Snapshot::unpack`].
 pub fn load(folder: &TempDir) -> Result<Project, Failure> {
     Ok(Project::load(Settings::default(), &folder.path().join(SCHEMAS))?)
+}
+
+/// The same for a package of version 0.1, which may hold Avro or Protobuf with mistakes, since it read neither.
+pub fn load_as_first_release(folder: &TempDir) -> Result<Project, Failure> {
+    let folder = folder.path().join(SCHEMAS);
+    let mut project = Project::configured(Settings::default(), &folder, Settings::find_file(&folder))?;
+    project.resolver.reads_only_json = true;
+    Ok(project.read(Layout::Tree)?)
 }
 
 fn code_of(project: &Project) -> Result<String, Failure> {

@@ -1,9 +1,10 @@
 //! Registering contracts: the gate first, then the registry's own check, and only then any change.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use event_contracts::registry::internal::{Client, Compatibility, Reference, Submission};
 use event_contracts::registry::{Error, ErrorKind};
+use event_contracts::wire::SchemaType;
 use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::project::Project;
 
@@ -110,7 +111,7 @@ fn obstacles(
     pending: &[Step<'_>],
     asked: Option<&str>,
 ) -> Result<Vec<Diagnostic>, Failure> {
-    let (client, mut found, mut seen) = (&session.client, Vec::new(), BTreeSet::new());
+    let (client, mut found, mut seen) = (&session.client, namesakes(plan), BTreeSet::new());
     for Step { own, subject } in session.bar("checking", pending.len()).wrap_iter(pending.iter()) {
         let tenants = &plan.tenants[*subject];
         if tenants.len() > 1 && seen.insert(subject) {
@@ -124,6 +125,19 @@ fn obstacles(
         }
     }
     Ok(found)
+}
+
+/// Some registries drop the comment that names a Protobuf contract, and readers then go by the message's full name.
+fn namesakes(plan: &Plan<'_>) -> Vec<Diagnostic> {
+    let mut first = BTreeMap::new();
+    let messages = plan.contracts.iter().filter(|own| own.rendered.schema_type == SchemaType::Protobuf);
+    let clash = |own: &Planned<'_>| {
+        let other = first.insert(own.rendered.record_name.clone(), own.contract.routing.id.clone())?;
+        let (ids, name) = ([&other, &own.contract.routing.id].map(code).join(" and "), code(&own.rendered.record_name));
+        let error = Diagnostic::error(format!("{ids} are both the message {name}, so a reader could confuse them"));
+        Some(error.help("give each major version its own package, such as `orders.v2`"))
+    };
+    messages.filter_map(clash).collect()
 }
 
 fn level(client: &Client, subject: &str) -> Result<String, Failure> {

@@ -5,7 +5,7 @@ mod asyncapi;
 pub(crate) mod avro;
 pub mod catalog;
 mod entry;
-mod guess;
+pub mod guess;
 mod json_schema;
 mod mistake;
 pub mod naming;

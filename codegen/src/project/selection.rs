@@ -8,7 +8,9 @@ use crate::input::references::Resolver;
 impl Project {
     /// A project that has read its sources and made its selection, and the mistakes that bear on that selection.
     pub(super) fn selected(self) -> Result<(Self, Vec<Diagnostic>), Failure> {
-        let mut project = Self { resolver: Resolver::new(self.resolver.sources, &self.settings), ..self };
+        let mut resolver = Resolver::new(self.resolver.sources, &self.settings);
+        resolver.reads_only_json = self.resolver.reads_only_json;
+        let mut project = Self { resolver, ..self };
         let Self { resolver, settings, catalog, overrides, home, reads_all, .. } = &mut project;
         *catalog = Catalog::load(resolver, settings, overrides, home);
         // A broken file may be the reason that a contract is missing.

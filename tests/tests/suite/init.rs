@@ -67,3 +67,15 @@ fn a_project_inside_a_repository_gets_a_job_at_its_root() {
     assert!(folder.read(".gitlab/contracts-apps-shop.yml").contains("CONTRACTS_FOLDER: \"apps/$$shop\""));
     assert!(folder.read("apps/$shop/contracts.toml").contains("[\"../../contracts\"]"));
 }
+
+#[test]
+fn a_repository_of_schemas_is_adopted_whole() {
+    let folder = Folder::with([
+        ("Stock.json", r#"{"properties": {"id": {}}}"#),
+        ("sold.yaml", "properties: {a: {$ref: Stock.json}}"),
+    ]);
+    folder.contracts("init").exits(0);
+    folder.contracts("list --passed-over").exits(0).says(r#"`[contracts."stock"]` makes it an event"#);
+    folder.write("contracts.toml", folder.read("contracts.toml") + "[contracts.stock]");
+    folder.contracts("list").exits(0).says("stock.v1");
+}

@@ -324,11 +324,24 @@ fn it_refuses_what_check_refuses_and_takes_the_same_waivers() {
     }
 }
 
+fn stored(name: &str) -> Folder {
+    let stored = tree(&repository().join("tests/stored").join(name));
+    // Cargo would take a manifest under its own name for a crate of this repository.
+    Folder::with(stored.iter().map(|(path, text)| (path.to_str().unwrap().replace(".stored", ""), text)))
+}
+
+#[test]
+fn a_package_of_the_first_release_opens_with_invalid_avro_that_it_did_not_read() {
+    let folder = stored("package-0.1.0-with-avro");
+    changing_nothing(&folder, "package").exits(1).says("not-compared");
+    let waiver = "[[waivers]]\nrule = 'not-compared'\ncontract = '*'\nreason = 'It was invalid.'";
+    folder.write("contracts.toml", folder.read("contracts.toml") + waiver);
+    folder.contracts("package").exits(0).says("0.2.0");
+}
+
 #[test]
 fn a_package_of_the_first_release_is_continued() {
-    let stored = tree(&repository().join("tests/stored/package-0.1.0"));
-    // Cargo would take a manifest under its own name for a crate of this repository.
-    let folder = Folder::with(stored.iter().map(|(path, text)| (path.to_str().unwrap().replace(".stored", ""), text)));
+    let folder = stored("package-0.1.0");
     let history = folder.read("out/CHANGELOG.md").replace("# Changelog\n", "");
     let schema = folder.read(PLACED);
     edit(&folder, "vendor/address.json", "string", "integer");

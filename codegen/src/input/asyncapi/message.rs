@@ -59,7 +59,11 @@ impl Reader<'_> {
         let fallback = record.as_deref().unwrap_or(fallback);
         let names = self.names(written, &message, payload.as_ref().ok().and_then(Option::as_ref), fallback, channel);
         #[cfg(feature = "protobuf")]
-        let foreign = payload.as_ref().err().and_then(|own| self.protobuf(&message, own.name(), &names[0]));
+        let foreign = payload
+            .as_ref()
+            .err()
+            .filter(|_| !self.resolver.reads_only_json)
+            .and_then(|own| self.protobuf(&message, own.name(), &names[0]));
         #[cfg(not(feature = "protobuf"))]
         let foreign = None;
         let encoding: Encoding =
@@ -142,8 +146,8 @@ impl Reader<'_> {
     /// Reads a payload that is in Avro, and gives its record's name too. `None` if it has a mistake.
     #[cfg(feature = "avro")]
     fn with_avro(&mut self, message: &Node, payload: Payload) -> Option<(Payload, Option<String>)> {
-        let read =
-            payload.as_ref().err().and_then(|own| crate::input::avro::in_message(self.resolver, message, own.name()));
+        let foreign = payload.as_ref().err().filter(|_| !self.resolver.reads_only_json);
+        let read = foreign.and_then(|own| crate::input::avro::in_message(self.resolver, message, own.name()));
         let Some(read) = read else { return Some((payload, None)) };
         let form = read.map_err(|errors| self.resolver.report.extend(errors)).ok()?;
         let name = self.resolver.avro.payloads[&form].schema.name().and_then(|full| full.rsplit('.').next());

@@ -7,7 +7,7 @@ use event_contracts_base::avro::{Kind, Parsed, Schema};
 use super::{bundle, json_form};
 use crate::diagnostic::Diagnostic;
 use crate::input::entry::Entry;
-use crate::input::guess::files::{UNREFERRED, Use, is_named_like_an_event, is_shared};
+use crate::input::guess::files::{SHARED_TYPE, UNREFERRED, Use, is_named_like_an_event, is_shared};
 use crate::input::naming::Naming;
 use crate::input::references::Resolver;
 use crate::input::source::Node;
@@ -26,7 +26,7 @@ pub fn role(
         () if is_stated => Ok("contracts.toml has a table for it"),
         () if is_named_like_an_event(naming) => Ok("its path has a domain and a version"),
         () if is_definition => Err("holds only definitions"),
-        () if is_shared(naming, referred) => Err("a shared type; a table under `[contracts]` makes it an event"),
+        () if is_shared(naming, referred) => Err(SHARED_TYPE),
         () => Ok(UNREFERRED),
     }
 }

@@ -48,7 +48,10 @@ impl Catalog {
         let listing = folder::list(resolver, settings, home);
         #[cfg(feature = "protobuf")]
         protobuf::configure(resolver, &listing, settings);
-        let Listing { candidates, bases, mistakes } = listing;
+        let Listing { mut candidates, bases, mistakes } = listing;
+        if resolver.reads_only_json {
+            candidates.retain(|own| !is_protobuf(&own.path) && !crate::files::is_avro(&own.path));
+        }
         let (protos, candidates): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|own| is_protobuf(&own.path));
         let has_all = |catalog: &Self| {
             let is_selected = |id: &str| {

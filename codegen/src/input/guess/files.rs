@@ -31,7 +31,7 @@ pub fn role(
         () if is_stated => Ok("contracts.toml has a table for it"),
         () if has_only_definitions(root) => Err("holds only definitions"),
         () if is_named_like_an_event(naming) => Ok("its path has a domain and a version"),
-        () if is_shared(naming, referred) => Err("a shared type; a table under `[contracts]` makes it an event"),
+        () if is_shared(naming, referred) => Err(SHARED_TYPE),
         () if tells_what_happened(naming) => Ok("its path has a version and a name in the past tense"),
         () => Ok(UNREFERRED),
     }
@@ -84,6 +84,8 @@ fn neighbouring_format(root: &Node) -> Option<&'static str> {
         () => return None,
     })
 }
+
+pub const SHARED_TYPE: &str = "a shared type";
 
 /// The one reason that depends on the other files.
 pub const UNREFERRED: &str = "no other file refers to it";

@@ -49,6 +49,8 @@ type Scope = Vec<(String, Node)>;
 
 #[derive(Default)]
 pub struct Resolver {
+    /// Leaves Avro and Protobuf unread, whatever the features.
+    pub reads_only_json: bool,
     pub sources: Sources,
     pub report: Report,
     #[cfg(feature = "avro")]

@@ -79,10 +79,12 @@ impl Text {
             let offset = self.lines.get(line)?.0 + column;
             let length = self.text.get(offset..)?.find(['{', ';', '\n']).unwrap_or(0);
             let comment = location.leading_comments.as_ref().or(location.trailing_comments.as_ref());
-            let lines = comment.into_iter().flat_map(|text| text.lines().map(str::trim));
-            let (stated, prose): (Vec<_>, Vec<_>) = lines.partition(|line| line.starts_with(X_EVENT));
+            let lines = || comment.into_iter().flat_map(|text| text.lines().map(str::trim));
+            let prose = Vec::from_iter(lines().filter(|line| x_event_of(line).is_none()));
             let comment = Some(prose.join("\n").trim().to_owned()).filter(|text| !text.is_empty());
-            let x_event = stated.last().map(|line| line[X_EVENT.len()..].to_owned());
+            // A blank line after it makes a comment detached.
+            let before_gap = location.leading_detached_comments.last().and_then(|text| text.trim_end().lines().last());
+            let x_event = before_gap.into_iter().chain(lines()).filter_map(x_event_of).next_back().map(str::to_owned);
             Some((location.path.clone(), Declaration { span: self.span(offset, length), offset, comment, x_event }))
         });
         declarations.collect()
@@ -99,6 +101,13 @@ impl Text {
         }
         if mistake.labels.is_empty() { mistake.at(self.span) } else { mistake }
     }
+}
+
+/// What a line of a comment states, also in a `/** */` comment or without its colon.
+fn x_event_of(line: &str) -> Option<&str> {
+    let line = line.trim_start_matches(['*', '/', ' ', '\t']);
+    let without_colon = || line.strip_prefix("x-event").filter(|rest| rest.trim_start().starts_with('{'));
+    line.strip_prefix(X_EVENT).or_else(without_colon)
 }
 
 fn line_starts(text: &str) -> impl Iterator<Item = usize> {

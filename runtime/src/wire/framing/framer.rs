@@ -42,7 +42,7 @@ impl Framer {
     }
 
     /// The frame of a body that is not JSON. Its first byte proves nothing, so a prefix must be expected as well.
-    #[allow(dead_code, reason = "only some features read such a body")]
+    #[cfg(feature = "binary")]
     pub fn binary<'a>(&self, info: &ContractInfo, record: &'a Record) -> Result<Option<Frame<'a>>, Error> {
         let body = record.body.as_deref().unwrap_or_default();
         let framing = self.stated.or(info.framing.and_then(Framing::named));
@@ -101,7 +101,7 @@ impl Framer {
     }
 
     /// Frames a payload that is passed on as it came, with the id that it came with.
-    #[allow(dead_code, reason = "only some features need the writer's own id")]
+    #[cfg(feature = "binary")]
     pub fn write_as(
         &self,
         record: &mut Record,

@@ -98,3 +98,20 @@ fn a_package_has_the_feature_the_shared_files_and_tests_of_the_bytes() {
     folder.write("out/Cargo.lock", std::fs::read(repository().join("Cargo.lock")).unwrap());
     folder.cargo("test --manifest-path out/Cargo.toml --test wire").exits(0).says("3 passed");
 }
+
+#[test]
+fn lint_finds_what_avro_ignores_and_an_empty_file_is_an_error() {
+    let fields = json!([
+        {"name": "a", "type": "long", "logicalType": "timestamp-millis"},
+        {"name": "b", "type": {"type": "long", "logicalType": "timestamp-milis"}},
+        {"name": "c", "type": {"type": "long", "logicalType": "date"}},
+        {"name": "d", "type": {"type": "string", "logicalType": "postcode"}, "defualt": ""},
+    ]);
+    let folder = Folder::with([("contracts/shop.sold.v1.avsc", super::record("Sold", fields).to_string())]);
+    let linted = folder.contracts("lint").exits(1).says("4 errors");
+    ["on a field", "is misspelt", "does not fit", "did you mean `default`"]
+        .into_iter()
+        .fold(linted, |ran, text| ran.says(text));
+    folder.write("contracts/shop.sold.v1.avsc", "");
+    folder.contracts("list").exits(2).says("empty");
+}

@@ -75,3 +75,16 @@ fn a_mistake_inside_asyncapi_has_its_line() {
     folder.write("contracts/asyncapi.yaml", document("message A {}\n// @RootNode\nmessage B {}"));
     folder.contracts("generate").exits(0).says("B as SoldV1");
 }
+
+#[test]
+fn x_event_is_read_in_each_usual_form_of_comment() {
+    let topic = |comment: &str| {
+        let text = proto(&format!("{}\nmessage Sold {{}}", comment.replace('@', r#"{"topic": "sales"}"#)));
+        let listed = Folder::with([("contracts/shop.sold.v1.proto", text)]).contracts("list --format json").exits(0);
+        listed.stdout.contains("sales")
+    };
+    for comment in ["\n// x-event: @\n", "\n/** x-event: @ */", "\n/*\n * x-event: @\n */", "\n// x-event @"] {
+        assert!(topic(comment), "{comment}");
+    }
+    assert!(!topic("\n// x-event: @\n// message Gone {}\n"));
+}

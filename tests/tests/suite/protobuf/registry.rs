@@ -87,3 +87,14 @@ fn a_producer_points_at_its_message_in_the_registered_file() {
     producer.resolve::<Event>(&wire_of(&producer), &another).unwrap();
     assert!(matches!(wire_of(&producer).decode::<Event>(&another), Ok(Received::Other(_))));
 }
+
+#[test]
+fn two_majors_with_one_full_name_are_not_pushed() {
+    let folder =
+        Folder::with([1, 2].map(|major| (format!("contracts/shop.sold.v{major}.proto"), proto("message Sold {}"))));
+    let registry = TestRegistry::start(Server::Karapace);
+    run(&folder, &registry, "registry push --compatibility none")
+        .exits(1)
+        .says("its own package")
+        .says("nothing was sent");
+}
