@@ -17,7 +17,7 @@ pub fn render(model: &Model, contract: &Contract, is_enveloped: bool) -> Option<
     }
     let name_record = |title: Option<&str>| json_record_name(reader::info(contract), title);
     let (text, record_name) = json::render(model, (contract, contract.payload.schema?), is_enveloped, name_record);
-    Some(Rendered { schema_type: SchemaType::Json, text, record_name, references: Vec::new() })
+    Some(Rendered { schema_type: SchemaType::Json, text, as_written: None, record_name, references: Vec::new() })
 }
 
 pub fn extension(schema_type: SchemaType) -> &'static str {

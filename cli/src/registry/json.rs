@@ -1,5 +1,6 @@
 //! A JSON contract as one registered schema, and back.
 
+use event_contracts::registry::internal::{DATA, ENVELOPE};
 use event_contracts_codegen::files::Files;
 use event_contracts_codegen::input::source;
 use event_contracts_codegen::json::{Json, Member, Spanned};
@@ -10,9 +11,6 @@ use serde_json::Value;
 
 use crate::compatibility::in_full;
 
-/// Marks a schema whose contract is that of `data`.
-const ENVELOPE: &str = "x-event-envelope";
-const DATA: &str = "#/properties/data";
 /// What stays at the root of an envelope.
 const OUTER: [&str; 5] = ["$schema", "$id", "title", "x-event", "$defs"];
 

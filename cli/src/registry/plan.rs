@@ -1,13 +1,14 @@
 //! The subjects of each contract, and the versions of it that the registry has.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use event_contracts::Version;
-use event_contracts::registry::internal::{Client, Registered, Submission};
+use event_contracts::registry::internal::{Client, Registered, Submission, content};
 use event_contracts::registry::{Error, ErrorKind, SubjectStrategy};
 use event_contracts::wire::{Schema, SchemaType};
 use event_contracts_codegen::model::Contract;
 use event_contracts_codegen::project::Project;
+use serde_json::Value;
 
 use super::formats::{self, Rendered};
 use super::session::{Session, failed, strategies};
@@ -50,10 +51,32 @@ impl Held {
         client.version(subject, None).map(|registered| Self::new(subject, registered))
     }
 
-    /// The oldest first.
+    /// The oldest first, without the copies that a push registers of Avro schemas as they are written.
     pub fn all(client: &Client, subject: &str) -> Result<Vec<Self>, Error> {
-        let versions = client.versions(subject)?.into_iter();
-        versions.map(|own| client.version(subject, Some(own)).map(|own| Self::new(subject, own))).collect()
+        let (mut all, mut named) = (Vec::new(), HashMap::new());
+        for version in client.versions(subject)? {
+            let held = Self::new(subject, client.version(subject, Some(version))?);
+            if held.is_avro() {
+                let text = &held.schema().text;
+                let stated = text.parse::<Value>().ok().and_then(|root| Some(root["x-event"].as_object()?.len()));
+                let mut content = content(text).unwrap_or_default();
+                content.sort_all_objects();
+                let content = content.to_string();
+                let says_more = |(contract, more): &(Option<_>, _)| {
+                    held.contract.is_none() || (held.contract == *contract && stated < *more)
+                };
+                if named.get(&content).is_some_and(says_more) {
+                    continue;
+                }
+                named.extend(held.contract.is_some().then(|| (content, (held.contract.clone(), stated))));
+            }
+            all.push(held);
+        }
+        Ok(all)
+    }
+
+    pub fn is_avro(&self) -> bool {
+        self.schema().schema_type == SchemaType::Avro
     }
 
     pub fn contract_id(&self) -> Option<String> {
@@ -68,6 +91,11 @@ impl Held {
     pub fn is(&self, rendered: &Rendered) -> bool {
         let own = self.schema();
         own.schema_type == rendered.schema_type && own.references.is_empty() && json::is_same(&own.text, &rendered.text)
+    }
+
+    /// Whether it is this Avro schema as it is written.
+    pub fn is_written(&self, rendered: &Rendered) -> bool {
+        rendered.as_written.as_ref().is_some_and(|text| json::is_same(&self.schema().text, text))
     }
 }
 
@@ -102,17 +130,25 @@ impl<'p> Plan<'p> {
                 let rank = |at: &&usize| {
                     let own = &contracts[**at];
                     (
-                        !held.is(&own.rendered),
+                        !held.is(&own.rendered) && !held.is_written(&own.rendered),
                         held.record_name.as_ref() != Some(&own.rendered.record_name),
                         own.contract.routing.major(),
                     )
                 };
-                // Avro is pushed without a name, so it may stand beside another major that has one.
+                // Another tool's Avro schema is of the nearest that has its record's name, even if that file is gone.
                 let is_avro = |at: &&usize| {
                     [held.schema().schema_type, contracts[**at].rendered.schema_type] == [SchemaType::Avro; 2]
                 };
                 let in_avro = locals.iter().filter(is_avro).min_by_key(rank).copied().map(id);
-                held.contract_id().or(in_avro).or(first_named.clone()).or(locals
+                let nearest = || {
+                    let (before, after) = versions
+                        .split_at(versions.partition_point(|own| own.registered.version < held.registered.version));
+                    let is_namesake =
+                        |own: &&Held| held.is_avro() && own.is_avro() && own.record_name == held.record_name;
+                    before.iter().rev().chain(after).filter(is_namesake).find_map(Held::contract_id)
+                };
+                let written = || locals.iter().copied().find(|at| held.is_written(&contracts[*at].rendered)).map(id);
+                held.contract_id().or_else(written).or_else(nearest).or(in_avro).or(first_named.clone()).or(locals
                     .iter()
                     .min_by_key(rank)
                     .copied()
@@ -120,6 +156,15 @@ impl<'p> Plan<'p> {
             };
             let owners: Vec<_> = versions.iter().filter_map(owner).collect();
             tenants.insert(subject.clone(), owners.iter().cloned().chain(locals.iter().copied().map(id)).collect());
+            for &at in locals {
+                // As in `avro::render`, for an earlier major that only the registry still has.
+                let Planned { contract: Contract { routing, .. }, rendered, .. } = &mut contracts[at];
+                let namesakes = versions.iter().filter(|held| held.record_name.as_ref() == Some(&rendered.record_name));
+                let mut stated = namesakes.filter_map(|held| held.contract.as_ref());
+                if stated.any(|(name, version)| *name == routing.name.value && version.major < routing.major()) {
+                    rendered.as_written = None;
+                }
+            }
             for (held, owner) in versions.into_iter().zip(owners) {
                 if let Some(&at) = locals.iter().find(|at| contracts[**at].contract.routing.id == owner) {
                     contracts[at].history.push(held);
@@ -138,7 +183,7 @@ impl<'p> Plan<'p> {
     /// A contract whose topic, title or strategy has changed is not new, so the other subjects are searched for it.
     fn find_moved(&mut self, session: &Session) -> Result<(), Failure> {
         let is_missing =
-            |own: &&mut Planned<'_>| own.history.is_empty() && own.rendered.schema_type == SchemaType::Json;
+            |own: &&mut Planned<'_>| own.history.is_empty() && own.rendered.schema_type != SchemaType::Protobuf;
         let missing = self.contracts.iter_mut().filter(is_missing);
         let mut missing: BTreeMap<_, _> = missing.map(|own| (own.contract.routing.id.clone(), own)).collect();
         if missing.is_empty() {
@@ -154,8 +199,12 @@ impl<'p> Plan<'p> {
             likely.extend(all.flat_map(|strategy| strategy.subjects(info, &own.rendered.record_name)));
         }
         let ids = BTreeSet::from_iter(missing.keys().cloned());
+        let records = BTreeSet::from_iter(missing.values().map(|own| own.rendered.record_name.clone()));
         let found = session.read_each("other subjects", &others, |client, subject| {
-            let is_wanted = |held: Held| held.contract_id().is_some_and(|id| ids.contains(&id));
+            let is_wanted = |held: Held| {
+                held.contract_id().is_some_and(|id| ids.contains(&id))
+                    || (held.is_avro() && held.record_name.is_some_and(|name| records.contains(&name)))
+            };
             let is_holder = likely.contains(subject) || readable(Held::latest(client, subject))?.is_some_and(is_wanted);
             if is_holder { readable(Held::all(client, subject)) } else { Ok(None) }
         })?;

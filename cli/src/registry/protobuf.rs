@@ -28,6 +28,7 @@ fn import(payload: &Protobuf, file: &FileDescriptor) -> Rendered {
     Rendered {
         schema_type: SchemaType::Protobuf,
         text: unmarked(&payload.files[file.name()].text),
+        as_written: None,
         record_name: file.name().to_owned(),
         references: own.map(|other| (other.name().to_owned(), import(payload, &other))).collect(),
     }

@@ -1,6 +1,6 @@
 //! Subjects as contract files.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use event_contracts_codegen::diagnostic::Diagnostic;
@@ -25,12 +25,12 @@ pub fn pull(session: &Session, patterns: &[String], out: &Path, force: bool) -> 
     let subjects = subjects(session, patterns)?;
     let versions = session.read_each("subjects", &subjects, |client, subject| {
         let latest = Held::latest(client, subject)?;
-        // A subject of ours may hold several contracts.
-        if latest.contract.is_none() { Ok(vec![latest]) } else { Held::all(client, subject) }
+        // A subject of ours may hold several contracts. In Avro, its latest is a copy that names none.
+        if latest.contract.is_none() && !latest.is_avro() { Ok(vec![latest]) } else { Held::all(client, subject) }
     })?;
     let mut newest = BTreeMap::new();
     for own in &versions {
-        for held in own.iter().filter(|held| held.contract.is_some() || own.len() == 1) {
+        for held in candidates(own) {
             let order = |held: &Held| (held.contract.as_ref().map(|(_, version)| *version), held.registered.id);
             let known = newest.entry(held.contract_id().ok_or(&held.subject)).or_insert(held);
             *known = if order(held) > order(known) { held } else { known };
@@ -61,6 +61,29 @@ pub fn pull(session: &Session, patterns: &[String], out: &Path, force: bool) -> 
         }
         _ => Ok(Verdict::Fine),
     }
+}
+
+/// The versions of a subject that name their contracts, and the latest of another tool's unless it is of one of those.
+///
+/// It warns of each Avro record whose newest version is not among them.
+fn candidates(versions: &[Held]) -> Vec<&Held> {
+    let (mut chosen, unnamed): (Vec<_>, Vec<_>) = versions.iter().partition(|held| held.contract.is_some());
+    let named = HashSet::<_>::from_iter(chosen.iter().map(|held| &held.record_name));
+    let is_latest = |held: &Held| versions.last().is_some_and(|last| std::ptr::eq(last, held));
+    chosen.extend(unnamed.last().filter(|held| is_latest(held) && !named.contains(&held.record_name)));
+    let mut seen = HashSet::new();
+    for held in versions.iter().rev().filter(|held| held.is_avro() && seen.insert(&held.record_name)) {
+        if held.contract.is_none() && chosen.last().is_none_or(|last| !std::ptr::eq(*last, held)) {
+            let (version, subject) = (held.registered.version, code(&held.subject));
+            let record = held.record_name.as_ref().map(|name| format!(", the record {},", code(name)));
+            let warning = format!(
+                "version {version} of {subject}{} is not pulled: it names no contract",
+                record.unwrap_or_default()
+            );
+            output::report(&Diagnostic::warning(warning).into());
+        }
+    }
+    chosen
 }
 
 /// A plain name needs no list of all the subjects, which a user may not be allowed.

@@ -57,9 +57,15 @@ pub fn push(
             let is_json = own.rendered.schema_type == "JSON";
             let as_good = held.peek().copied().filter(|held| is_json && held.contract.is_none() && !has_changes);
             let mut known = held.find(|held| held.is(&own.rendered)).or(as_good).map(|held| held.registered.clone());
+            let find = |schema: Option<Submission>| schema.map_or(Ok(None), |own| client.find(subject, &own));
             if known.is_none() && !is_json {
-                let find = |schema: Option<Submission>| schema.map_or(Ok(None), |own| client.find(subject, &own));
-                known = submission(client, &own.rendered, false).and_then(find).map_err(failed)?;
+                known = submission(client, &own.rendered).and_then(find).map_err(failed)?;
+            }
+            let is_foreign = plan.tenants[subject].len() == 1 && own.history.iter().all(|held| held.contract.is_none());
+            if own.rendered.as_written.is_some() && (known.is_some() || is_foreign) {
+                // If only this copy is missing, a push has stopped half-way.
+                let written = find(as_written(&own.rendered)).map_err(failed)?;
+                known = written.map(|written| known.unwrap_or(written));
             }
             let step = Step { own, subject };
             match known {
@@ -76,55 +82,127 @@ pub fn push(
     // Of two majors in one subject, the later must be its latest.
     pending.sort_by_key(|step| (&step.own.contract.routing.name.value, step.own.contract.routing.major()));
 
-    let obstacles = obstacles(session, &plan, &pending, asked.as_deref())?;
+    let Review { mut obstacles, unchecked } = review(session, &plan, &pending, asked.as_deref())?;
     if !obstacles.is_empty() {
-        obstacles.into_iter().for_each(|obstacle| output::report(&obstacle.into()));
-        return output::print("nothing was sent\n").map(|()| Verdict::Findings);
+        return refuse(obstacles, "nothing was sent\n");
     }
     if is_dry {
-        let setting = asked.map(|asked| format!(", with the compatibility `{asked}`")).unwrap_or_default();
-        pending.iter().try_for_each(|step| output::print(&step.line(&format!("would be registered{setting}"))))?;
-        return output::print(&format!("{} to register, {unchanged} unchanged; nothing was sent\n", pending.len()))
-            .map(|()| Verdict::Fine);
+        return rehearse(client, &pending, &unchecked, asked.as_deref(), unchanged);
     }
-    send(session, &pending, asked.as_deref(), unchanged)
+    if let Some(asked) = &asked {
+        // A registry judges a schema only by the subject's own setting, so each is set before any schema is sent.
+        for Step { subject, .. } in session.bar("setting", pending.len()).wrap_iter(pending.iter()) {
+            match set_compatibility(client, subject, asked) {
+                Ok(change) => output::print(&change.unwrap_or_default())?,
+                Err(error) => return output::print("nothing was registered\n").and(Err(error)),
+            }
+        }
+        obstacles = review(session, &plan, &pending, None)?.obstacles;
+        if !obstacles.is_empty() {
+            return refuse(obstacles, &format!("nothing was registered; the compatibility stays `{asked}`\n"));
+        }
+    }
+    send(session, &pending, unchanged)
 }
 
-/// A schema with the versions of its references, or `None` if one is not there and `may_register` is false.
-fn submission(client: &Client, rendered: &Rendered, may_register: bool) -> Result<Option<Submission>, Error> {
+fn refuse(obstacles: Vec<Diagnostic>, summary: &str) -> Result<Verdict, Failure> {
+    obstacles.into_iter().for_each(|obstacle| output::report(&obstacle.into()));
+    output::print(summary).map(|()| Verdict::Findings)
+}
+
+fn rehearse(
+    client: &Client,
+    pending: &[Step<'_>],
+    unchecked: &BTreeMap<usize, &str>,
+    asked: Option<&str>,
+    unchanged: usize,
+) -> Result<Verdict, Failure> {
+    let setting = asked.map(|asked| format!(", with the compatibility `{asked}`")).unwrap_or_default();
+    let mut listed = BTreeSet::new();
+    for (at, step) in pending.iter().enumerate() {
+        for (name, import) in imports(&step.own.rendered) {
+            if listed.insert((name, &import.text)) && version_of(client, name, import).map_err(failed)?.is_none() {
+                output::print(&import_line(name, "would be registered"))?;
+            }
+        }
+        output::print(&step.line(&match unchecked.get(&at) {
+            Some(until) => {
+                format!("would be sent{setting}, and may be refused: the registry cannot check it until {until}")
+            }
+            None => format!("would be registered{setting}"),
+        }))?;
+    }
+    let doubt = if unchecked.is_empty() { String::new() } else { format!(" ({} not checked)", unchecked.len()) };
+    output::print(&format!("{} to register{doubt}, {unchanged} unchanged; nothing was sent\n", pending.len()))
+        .map(|()| Verdict::Fine)
+}
+
+/// All that a schema imports, each after its own imports.
+fn imports(rendered: &Rendered) -> Vec<(&str, &Rendered)> {
+    let each = rendered.references.iter();
+    each.flat_map(|(name, import)| imports(import).into_iter().chain([(name.as_str(), import)])).collect()
+}
+
+fn import_line(subject: &str, state: &str) -> String {
+    format!("{}: the import {state}\n", subject.replace(char::is_control, " "))
+}
+
+fn version_of(client: &Client, subject: &str, rendered: &Rendered) -> Result<Option<u32>, Error> {
+    let Some(schema) = submission(client, rendered)? else { return Ok(None) };
+    Ok(client.find(subject, &schema)?.map(|found| found.version))
+}
+
+/// A schema with the versions of its references, or `None` if one is not there.
+fn submission(client: &Client, rendered: &Rendered) -> Result<Option<Submission>, Error> {
     let mut references = Vec::new();
     for (name, target) in &rendered.references {
-        let Some(schema) = submission(client, target, may_register)? else { return Ok(None) };
-        if may_register {
-            client.register(name, &schema)?;
-        }
-        let Some(found) = client.find(name, &schema)? else { return Ok(None) };
-        references.push(Reference { name: name.clone(), subject: name.clone(), version: found.version });
+        let Some(version) = version_of(client, name, target)? else { return Ok(None) };
+        references.push(Reference { name: name.clone(), subject: name.clone(), version });
     }
     Ok(Some(Submission { schema_type: rendered.schema_type, text: rendered.text.clone(), references }))
 }
 
-/// What the registry would refuse, found before anything is changed.
-fn obstacles(
-    session: &Session,
-    plan: &Plan<'_>,
-    pending: &[Step<'_>],
-    asked: Option<&str>,
-) -> Result<Vec<Diagnostic>, Failure> {
-    let (client, mut found, mut seen) = (&session.client, namesakes(plan), BTreeSet::new());
-    for Step { own, subject } in session.bar("checking", pending.len()).wrap_iter(pending.iter()) {
+fn as_written(rendered: &Rendered) -> Option<Submission> {
+    let text = rendered.as_written.clone()?;
+    Some(Submission { schema_type: rendered.schema_type, text, references: Vec::new() })
+}
+
+/// What the registry says of the pending steps, before anything is changed.
+struct Review {
+    obstacles: Vec<Diagnostic>,
+    /// The position of each step that it cannot judge yet, with what must happen first.
+    unchecked: BTreeMap<usize, &'static str>,
+}
+
+fn review(session: &Session, plan: &Plan<'_>, pending: &[Step<'_>], asked: Option<&str>) -> Result<Review, Failure> {
+    let (client, mut seen) = (&session.client, BTreeSet::new());
+    let (mut obstacles, mut unchecked) = (namesakes(plan), BTreeMap::new());
+    for (at, Step { own, subject }) in session.bar("checking", pending.len()).wrap_iter(pending.iter().enumerate()) {
         let tenants = &plan.tenants[*subject];
-        if tenants.len() > 1 && seen.insert(subject) {
-            let level = asked.map_or_else(|| level(client, subject), |asked| Ok(asked.to_owned()))?;
-            found.extend((!level.eq_ignore_ascii_case("none")).then(|| shared(subject, tenants)));
-        } else if tenants.len() == 1 && asked.is_none() && own.history.iter().any(|held| held.subject == *subject) {
-            let objections =
-                |schema: Option<Submission>| schema.map_or(Ok(None), |own| client.objections(subject, &own));
-            let objections = submission(client, &own.rendered, false).and_then(objections).map_err(failed)?;
-            found.extend(objections.map(|cause| refused(client, own, subject, &cause)));
+        let is_new = own.history.iter().all(|held| held.subject != *subject);
+        if asked == Some("none") || (tenants.len() == 1 && is_new && asked != Some(LENIENT)) {
+            continue;
+        }
+        let now = client.compatibility(subject).map_err(failed)?;
+        let level = asked.filter(|asked| *asked != LENIENT).or(now.level.as_deref()).unwrap_or_default().to_lowercase();
+        if tenants.len() > 1 && level != "none" {
+            obstacles.extend(seen.insert(subject).then(|| shared(subject, tenants, own.rendered.schema_type)));
+        } else if asked.is_some_and(|asked| !is_set(&now, asked)) {
+            unchecked.insert(at, "that is set");
+        } else if tenants.len() == 1 && !is_new && level != "none" {
+            let Some(schema) = submission(client, &own.rendered).map_err(failed)? else {
+                unchecked.insert(at, "its imports are registered");
+                continue;
+            };
+            let objections = client.objections(subject, &schema).map_err(failed)?;
+            obstacles.extend(objections.map(|cause| refused(client, own, subject, &cause)));
+            let has_older = own.history.iter().filter(|held| held.subject == *subject).count() > 1;
+            unchecked.extend(
+                (has_older && level.ends_with("transitive")).then_some((at, "then, except against the latest version")),
+            );
         }
     }
-    Ok(found)
+    Ok(Review { obstacles, unchecked })
 }
 
 /// Some registries drop the comment that names a Protobuf contract, and readers then go by the message's full name.
@@ -140,17 +218,20 @@ fn namesakes(plan: &Plan<'_>) -> Vec<Diagnostic> {
     messages.filter_map(clash).collect()
 }
 
-fn level(client: &Client, subject: &str) -> Result<String, Failure> {
-    client.compatibility(subject).map(|own| own.level.unwrap_or_default()).map_err(failed)
-}
-
-fn shared(subject: &str, tenants: &BTreeSet<String>) -> Diagnostic {
+fn shared(subject: &str, tenants: &BTreeSet<String>, schema_type: SchemaType) -> Diagnostic {
+    let names = match schema_type {
+        SchemaType::Avro => "record names",
+        SchemaType::Protobuf => "message names",
+        _ => "titles",
+    };
     let ids = Vec::from_iter(tenants.iter().map(code)).join(", ");
     Diagnostic::error(format!(
         "{ids} share the subject {}, where each would have to be a version of the other",
         code(subject)
     ))
-    .help("give each its own subject, with `--strategy topic-record` or `--strategy record` and titles that differ")
+    .help(format!(
+        "give each its own subject, with `--strategy topic-record` or `--strategy record` and {names} that differ"
+    ))
     .help("or let them share it, with `--compatibility none`; this command's own gate still holds for each")
 }
 
@@ -159,16 +240,21 @@ fn refused(client: &Client, own: &Planned<'_>, subject: &str, cause: &str) -> Di
     let level =
         now.level.as_ref().map(|level| format!(", whose level is {}", client.quoted(level))).unwrap_or_default();
     let what = format!("{} {} in {}{level}", routing.name.value, routing.version.value, code(subject));
-    let mut error = Diagnostic::error(format!("the registry refuses {what}: {cause}")).help(
-        "this command's own gate has passed the edit; by default a registry also refuses an added optional field",
-    );
-    if own.rendered.schema_type == "JSON" && now.policy.as_deref() != Some("LENIENT") {
+    let mut error = Diagnostic::error(format!("the registry refuses {what}: {cause}"))
+        .help("this command's own gate has passed the edit, but the registry has rules of its own");
+    let is_forward = now.level.as_ref().is_some_and(|level| level.starts_with("FORWARD"));
+    if own.rendered.schema_type == "JSON" && !is_forward && now.policy.as_deref() != Some("LENIENT") {
         error = error.help(
-            "on Confluent 8.0.3, 8.1.1 or later, run again with `--compatibility lenient`, \
+            "to add an optional field on Confluent 8.0.3, 8.1.1 or later, run again with `--compatibility lenient`, \
              which sets {\"compatibilityPolicy\": \"LENIENT\"} on the subject and keeps its level",
         );
     }
     error.help("on any registry, run again with `--compatibility none`, which sets {\"compatibility\": \"NONE\"} on the subject")
+}
+
+fn is_set(now: &Compatibility, asked: &str) -> bool {
+    let own = if asked == LENIENT { &now.policy } else { &now.level };
+    own.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(asked))
 }
 
 /// Gives what it has changed, if anything.
@@ -178,8 +264,7 @@ fn set_compatibility(client: &Client, subject: &str, asked: &str) -> Result<Opti
         LENIENT => Compatibility { policy: Some(asked.to_uppercase()), ..before.clone() },
         _ => Compatibility { level: Some(asked.to_uppercase()), ..before.clone() },
     };
-    let is_wanted =
-        |own: &Compatibility| if asked == LENIENT { own.policy == wanted.policy } else { own.level == wanted.level };
+    let is_wanted = |own: &Compatibility| is_set(own, asked);
     if is_wanted(&before) {
         return Ok(None);
     }
@@ -197,34 +282,44 @@ fn set_compatibility(client: &Client, subject: &str, asked: &str) -> Result<Opti
     Ok(Some(format!("{}: the compatibility is now `{asked}`, and was {was}\n", subject.replace(char::is_control, " "))))
 }
 
-fn send(session: &Session, pending: &[Step<'_>], asked: Option<&str>, unchanged: usize) -> Result<Verdict, Failure> {
+/// Gives the id, or `None` if the registry does not find an import. `lines` gets one for each import that is new.
+fn register(client: &Client, Step { own, subject }: &Step<'_>, lines: &mut String) -> Result<Option<u64>, Error> {
+    for (name, import) in imports(&own.rendered) {
+        let Some(schema) = submission(client, import)? else { return Ok(None) };
+        if client.find(name, &schema)?.is_none() {
+            *lines += &import_line(name, &format!("is registered, with id {}", client.register(name, &schema)?));
+        }
+    }
+    let Some(schema) = submission(client, &own.rendered)? else { return Ok(None) };
+    let id = client.register(subject, &schema)?;
+    as_written(&own.rendered).map(|schema| client.register(subject, &schema)).transpose()?;
+    Ok(Some(id))
+}
+
+fn send(session: &Session, pending: &[Step<'_>], unchanged: usize) -> Result<Verdict, Failure> {
     let (client, bar) = (&session.client, session.bar("registering", pending.len()));
     for (done, step) in bar.wrap_iter(pending.iter().enumerate()) {
-        let Step { own, subject } = step;
-        let stop = || {
+        let stop = |is_passing: bool| {
             let rest: String = pending[done..].iter().map(|step| step.line("is not registered")).collect();
+            let advice = if is_passing { "; run the command again for the rest" } else { "" };
             bar.finish_and_clear();
-            output::print(&format!(
-                "{rest}{done} of {} registered; run the command again for the rest\n",
-                pending.len()
-            ))
+            output::print(&format!("{rest}{done} of {} registered{advice}\n", pending.len()))
         };
-        match asked.map_or(Ok(None), |asked| set_compatibility(client, subject, asked)) {
-            Ok(change) => bar.suspend(|| output::print(&change.unwrap_or_default()))?,
-            Err(error) => return stop().and(Err(error)),
-        }
-        let register = |schema: Option<Submission>| schema.map(|schema| client.register(subject, &schema)).transpose();
-        match submission(client, &own.rendered, true).and_then(register) {
+        let mut lines = String::new();
+        let outcome = register(client, step, &mut lines);
+        bar.suspend(|| output::print(&lines))?;
+        match outcome {
             Ok(Some(id)) => bar.suspend(|| output::print(&step.line(&format!("is registered, with id {id}"))))?,
             Ok(None) => {
-                return stop().and(Err(failure("the registry does not find a reference that it has just registered")));
+                return stop(false)
+                    .and(Err(failure("the registry does not find a reference that it has just registered")));
             }
             Err(error) if error.kind() == ErrorKind::Incompatible => {
-                stop()?;
-                output::report(&refused(client, own, subject, &error.to_string()).into());
+                stop(false)?;
+                output::report(&refused(client, step.own, step.subject, &error.to_string()).into());
                 return Ok(Verdict::Findings);
             }
-            Err(error) => return stop().and(Err(failed(error))),
+            Err(error) => return stop(error.kind() == ErrorKind::Unreachable).and(Err(failed(error))),
         }
     }
     output::print(&format!("{} registered, {unchanged} unchanged\n", pending.len())).map(|()| Verdict::Fine)

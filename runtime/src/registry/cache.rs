@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::api::{Client, Registered, Submission};
 use super::config::Config;
+use super::content::content;
 use super::error::{Error, ErrorKind, Unavailable};
 use super::lookups::{Lookup, Lookups, Outcome, locked};
 use super::subjects::{SubjectStrategy, json_record_name};
@@ -85,6 +86,8 @@ impl Registry {
 /// What a contract says of its own schema.
 struct Own {
     record_name: String,
+    /// Its JSON or Avro schema. It is empty for Protobuf.
+    text: &'static str,
     /// For a format whose readers need the very schema that was written with.
     exact: Option<Submission>,
 }
@@ -92,21 +95,30 @@ struct Own {
 impl Own {
     fn of<C: Contract>() -> Self {
         if C::INFO.codec == crate::Codec::Protobuf {
-            return Self { record_name: C::INFO.message.0.to_owned(), exact: None };
+            return Self { record_name: C::INFO.message.0.to_owned(), text: "", exact: None };
         }
         if let Some((name, text)) = C::INFO.avro {
             let exact = Submission { schema_type: SchemaType::Avro, text: text.to_owned(), references: Vec::new() };
-            return Self { record_name: if name.is_empty() { C::ID } else { name }.to_owned(), exact: Some(exact) };
+            return Self {
+                record_name: if name.is_empty() { C::ID } else { name }.to_owned(),
+                text,
+                exact: Some(exact),
+            };
         }
-        Self { record_name: json_record_name(C::INFO, text_at(C::SCHEMA.as_bytes(), "/title").as_deref()), exact: None }
+        Self {
+            record_name: json_record_name(C::INFO, text_at(C::SCHEMA.as_bytes(), "/title").as_deref()),
+            text: C::SCHEMA,
+            exact: None,
+        }
     }
 }
 
 impl Shared {
     fn load(&self, info: &'static ContractInfo, own: Own, subject: &str) -> Result<SchemaId, Error> {
-        let registered = match &own.exact {
-            Some(schema) => self.client.find(subject, schema)?,
-            None => self.stated_version(info, subject)?,
+        let registered = match (self.stated_version(info, own.text, subject)?, &own.exact) {
+            (Some((registered, true)), _) => Some(registered),
+            (_, Some(schema)) => self.client.find(subject, schema)?,
+            (nearest, None) => nearest.map(|(registered, _)| registered),
         };
         #[cfg(feature = "avro")]
         let registered = if registered.is_none() { self.avro_version(info, subject)? } else { registered };
@@ -148,15 +160,26 @@ impl Shared {
         Ok(None)
     }
 
-    /// The newest schema of this version, or else of the nearest later minor, which allows all that this one does.
+    /// The version to write with, and whether it is the contract's own schema, `text`.
     ///
-    /// Where none names its contract, as when other tools registered them, it is the latest.
-    fn stated_version(&self, info: &ContractInfo, subject: &str) -> Result<Option<Registered>, Error> {
-        let (mut later, mut unnamed, mut has_named) = (None, None, false);
+    /// Several schemas may state one version, so the contract's own comes first. Next is the newest of this version, and
+    /// then that of the nearest later minor. Where none names a contract, as with other tools' schemas, it is the latest.
+    fn stated_version(
+        &self,
+        info: &ContractInfo,
+        text: &str,
+        subject: &str,
+    ) -> Result<Option<(Registered, bool)>, Error> {
+        let (mut nearest, mut unnamed, mut unnamed_own, mut has_named) = (None, None, None, false);
+        let own_content = content(text);
         for version in self.client.versions(subject)?.into_iter().rev() {
             let registered = self.client.version(subject, Some(version))?;
             let schema = Schema::new(registered.schema.schema_type, &registered.schema.text);
+            let is_own = own_content.is_some() && content(schema.text()) == own_content;
             let Some(name) = schema.contract_name() else {
+                unnamed_own = unnamed_own.or_else(|| {
+                    (is_own && schema.schema_type() == SchemaType::of(info.codec)).then(|| registered.clone())
+                });
                 let may_be_own = schema.schema_type() == SchemaType::of(info.codec);
                 #[cfg(feature = "protobuf")]
                 let may_be_own = may_be_own && (info.codec != crate::Codec::Protobuf || schema.has_message_of(info));
@@ -165,14 +188,17 @@ impl Shared {
             };
             has_named = true;
             match schema.version().filter(|own| name == info.name && own.major == info.version.major) {
-                Some(own) if own == info.version => return Ok(Some(registered)),
-                Some(own) if own > info.version && later.as_ref().is_none_or(|(nearest, _)| own < *nearest) => {
-                    later = Some((own, registered));
+                Some(own) if own == info.version && (is_own || own_content.is_none()) => {
+                    return Ok(Some((registered, is_own)));
+                }
+                Some(own) if own >= info.version && nearest.as_ref().is_none_or(|(known, _)| own < *known) => {
+                    nearest = Some((own, registered));
                 }
                 _ => {}
             }
         }
-        Ok(later.map(|(_, registered)| registered).or(unnamed.filter(|_| !has_named)))
+        let other = nearest.map(|(_, registered)| registered).or(unnamed.filter(|_| !has_named));
+        Ok(other.map(|other| unnamed_own.map_or((other, false), |own| (own, true))))
     }
 
     fn fetch(&self, id: SchemaId) -> Outcome {

@@ -3,11 +3,13 @@
 //! A [`Registry`] fills a table of [`SchemaIds`](crate::wire::SchemaIds) that a [`Wire`](crate::wire::Wire) shares.
 //! Only its own methods wait for the network: `encode` and `decode` never do.
 
-// Each module uses only those before it: error, subjects, config, http, api, lookups, cache.
+// Each module uses only those before it: content, error, subjects, config, http, api, lookups, cache.
 #[allow(missing_docs, reason = "public only for the command")]
 mod api;
 mod cache;
 mod config;
+#[allow(missing_docs, reason = "public only for the command")]
+mod content;
 mod error;
 mod http;
 mod lookups;
@@ -23,5 +25,6 @@ pub use subjects::SubjectStrategy;
 pub mod internal {
     pub use super::api::{Client, Compatibility, Reference, Registered, Submission};
     pub use super::config::URL_VARIABLE;
+    pub use super::content::{DATA, ENVELOPE, content};
     pub use super::subjects::json_record_name;
 }

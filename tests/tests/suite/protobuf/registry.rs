@@ -23,7 +23,13 @@ fn what_is_pushed_is_pulled_and_guards_the_next_edit() {
     let folder =
         Folder::with([("contracts/events.proto", marked(0, "")), ("contracts/parts/place.proto", place.clone())]);
     let registry = TestRegistry::start(Server::Confluent);
-    run(&folder, &registry, "registry push").exits(0).says("2 registered");
+    run(&folder, &registry, "registry push --dry-run")
+        .exits(0)
+        .says("parts/place.proto: the import would be registered");
+    run(&folder, &registry, "registry push")
+        .exits(0)
+        .says("parts/place.proto: the import is registered")
+        .says("2 registered");
     run(&folder, &registry, "registry push").exits(0).says("0 registered, 2 unchanged");
     let latest = registry.call("GET", "/subjects/sales-value/versions/latest", Value::Null);
     assert_eq!(

@@ -123,7 +123,7 @@ fn a_minor_edit_gets_through_once_asked_and_the_schema_stays_open() {
         if server == Server::Confluent {
             lenient.exits(0);
         } else {
-            lenient.exits(2).says("did not keep").says("--compatibility none");
+            assert!(!lenient.exits(2).says("did not keep").says("--compatibility none").stdout.contains("again"));
             run(&folder, &registry, "registry push --compatibility NONE").exits(0).says("now `none`, and was BACKWARD");
             assert_eq!(level(), "NONE");
         }
@@ -131,6 +131,23 @@ fn a_minor_edit_gets_through_once_asked_and_the_schema_stays_open() {
         assert_eq!((&pushed["x-event"]["version"], pushed.get("additionalProperties")), (&json!("1.1"), None));
         assert_eq!(get(&registry, "/config")["compatibilityLevel"], "BACKWARD");
     }
+}
+
+#[test]
+fn a_level_that_refuses_one_contract_registers_none() {
+    let (registry, other) = (TestRegistry::start(Server::Confluent), "contracts/events/shop.paid.v1.json");
+    let paid = |values: Value| json!({"type": "object", "properties": {"by": {"enum": values}}}).to_string();
+    let folder = Folder::with([(FILE, order("1.0", json!({})).to_string()), (other, paid(json!(["card", "cash"])))]);
+    run(&folder, &registry, "registry push").exits(0);
+    folder.write(FILE, noted().to_string());
+    folder.write(other, paid(json!(["card", "cash", "gift"])));
+    registry.writes();
+    let push = |flag: &str| run(&folder, &registry, &format!("registry push --compatibility forward {flag}"));
+    assert!(!push("--dry-run").exits(0).says("2 not checked").stdout.contains("would be registered"));
+    let ran = push("").exits(1).says("ENUM_ARRAY_NARROWED").says("nothing was registered");
+    assert!(!ran.stdout.contains("again") && !ran.stderr.contains("optional field"));
+    assert_eq!(registry.writes(), ["PUT /config/orders-value", "PUT /config/shop.paid-value"]);
+    push("--dry-run").exits(1).says("ENUM_ARRAY_NARROWED");
 }
 
 #[test]
@@ -151,7 +168,7 @@ fn a_push_that_stops_half_way_says_so_and_can_be_run_again() {
     let (folder, registry) = (samples(), TestRegistry::start(Server::Confluent));
     let push = "registry push --strategy record --select orders.*";
     registry.fail("POST /subjects/orders.order-placed.v2/versions", 4, 503, Some("Retry-After: 0"));
-    let ran = run(&folder, &registry, push).exits(2).says("503").says("1 of 2 registered");
+    let ran = run(&folder, &registry, push).exits(2).says("503").says("1 of 2 registered; run the command again");
     ran.says("orders.order-placed 1.0 is registered, with id 1").says("orders.order-placed 2.0 is not registered");
     run(&folder, &registry, push).exits(0).says("1 registered, 1 unchanged");
 }

@@ -77,6 +77,21 @@ fn a_contract_is_written_with_its_own_minor_or_the_next_one() {
 }
 
 #[test]
+fn a_contract_is_written_with_its_own_schema_among_those_of_its_version() {
+    for (kind, settings) in SERVERS.into_iter().zip(["", "wire = 'envelope'", ""]) {
+        let (server, folder) = (TestRegistry::start(kind), samples());
+        check_nothing(&server);
+        folder.write("contracts.toml", format!("{}\n{settings}", folder.read("contracts.toml")));
+        run(&folder, &server, "registry push --select orders.order-placed.v1").exits(0);
+        let mut later = latest(&server, "orders-value");
+        let root = if settings.is_empty() { &mut later } else { &mut later["properties"]["data"] };
+        root["properties"]["region"] = json!({"type": "string", "default": "eu"});
+        assert_eq!(register(&server, "orders-value", &later), 2);
+        assert_eq!(client(&server).0.load::<OrderPlacedV1>(), Ok(1.into()), "{kind:?}");
+    }
+}
+
+#[test]
 fn another_tools_schema_is_known_by_its_subject() {
     let server = TestRegistry::start(Server::Karapace);
     let (registry, wire) = client(&server);
