@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
+use event_contracts::wire::SchemaType;
 use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::model::Layout;
 use event_contracts_codegen::project::Project;
@@ -25,8 +26,8 @@ pub fn pull(session: &Session, patterns: &[String], out: &Path, force: bool) -> 
     let subjects = subjects(session, patterns)?;
     let versions = session.read_each("subjects", &subjects, |client, subject| {
         let latest = Held::latest(client, subject)?;
-        // A subject of ours may hold several contracts. In Avro, its latest is a copy that names none.
-        if latest.contract.is_none() && !latest.is_avro() { Ok(vec![latest]) } else { Held::all(client, subject) }
+        // Whoever registered the latest, the earlier versions may be of other contracts.
+        if latest.registered.version == 1 { Ok(vec![latest]) } else { Held::all(client, subject) }
     })?;
     let mut newest = BTreeMap::new();
     for own in &versions {
@@ -65,14 +66,17 @@ pub fn pull(session: &Session, patterns: &[String], out: &Path, force: bool) -> 
 
 /// The versions of a subject that name their contracts, and the latest of another tool's unless it is of one of those.
 ///
-/// It warns of each Avro record whose newest version is not among them.
+/// It warns of each record whose newest version is not among them. A JSON Schema's title says too little for that.
 fn candidates(versions: &[Held]) -> Vec<&Held> {
     let (mut chosen, unnamed): (Vec<_>, Vec<_>) = versions.iter().partition(|held| held.contract.is_some());
     let named = HashSet::<_>::from_iter(chosen.iter().map(|held| &held.record_name));
     let is_latest = |held: &Held| versions.last().is_some_and(|last| std::ptr::eq(last, held));
     chosen.extend(unnamed.last().filter(|held| is_latest(held) && !named.contains(&held.record_name)));
     let mut seen = HashSet::new();
-    for held in versions.iter().rev().filter(|held| held.is_avro() && seen.insert(&held.record_name)) {
+    let may_differ = |held: &&Held| is_latest(held) || held.schema().schema_type != SchemaType::Json;
+    // Two Avro unions have no names to tell them apart.
+    let record = |held: &Held| held.record_name.clone().ok_or(is_latest(held));
+    for held in versions.iter().rev().filter(may_differ).filter(|held| seen.insert(record(held))) {
         if held.contract.is_none() && chosen.last().is_none_or(|last| !std::ptr::eq(*last, held)) {
             let (version, subject) = (held.registered.version, code(&held.subject));
             let record = held.record_name.as_ref().map(|name| format!(", the record {},", code(name)));

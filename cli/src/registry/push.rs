@@ -126,8 +126,8 @@ fn rehearse(
             }
         }
         output::print(&step.line(&match unchecked.get(&at) {
-            Some(until) => {
-                format!("would be sent{setting}, and may be refused: the registry cannot check it until {until}")
+            Some(cause) => {
+                format!("would be sent{setting}, and may be refused: {cause}")
             }
             None => format!("would be registered{setting}"),
         }))?;
@@ -170,7 +170,7 @@ fn as_written(rendered: &Rendered) -> Option<Submission> {
 /// What the registry says of the pending steps, before anything is changed.
 struct Review {
     obstacles: Vec<Diagnostic>,
-    /// The position of each step that it cannot judge yet, with what must happen first.
+    /// The position of each step that it cannot judge yet, with the reason.
     unchecked: BTreeMap<usize, &'static str>,
 }
 
@@ -188,17 +188,18 @@ fn review(session: &Session, plan: &Plan<'_>, pending: &[Step<'_>], asked: Optio
         if tenants.len() > 1 && level != "none" {
             obstacles.extend(seen.insert(subject).then(|| shared(subject, tenants, own.rendered.schema_type)));
         } else if asked.is_some_and(|asked| !is_set(&now, asked)) {
-            unchecked.insert(at, "that is set");
+            unchecked.insert(at, "the registry cannot check it until that is set");
         } else if tenants.len() == 1 && !is_new && level != "none" {
             let Some(schema) = submission(client, &own.rendered).map_err(failed)? else {
-                unchecked.insert(at, "its imports are registered");
+                unchecked.insert(at, "the registry cannot check it until its imports are registered");
                 continue;
             };
             let objections = client.objections(subject, &schema).map_err(failed)?;
             obstacles.extend(objections.map(|cause| refused(client, own, subject, &cause)));
             let has_older = own.history.iter().filter(|held| held.subject == *subject).count() > 1;
             unchecked.extend(
-                (has_older && level.ends_with("transitive")).then_some((at, "then, except against the latest version")),
+                (has_older && level.ends_with("transitive"))
+                    .then_some((at, "it is checked only against the latest version")),
             );
         }
     }

@@ -31,6 +31,20 @@ fn what_was_pushed_comes_back_as_the_same_contracts() {
 }
 
 #[test]
+fn another_tools_latest_schema_hides_no_contract() {
+    let (folder, registry) = (empty(), TestRegistry::start(Server::Confluent));
+    check_nothing(&registry);
+    run(&folder_with(&order("1.0", json!({}))), &registry, "registry push").exits(0);
+    register(&registry, "orders-value", &plain());
+    for name in ["A", "B"] {
+        let union = json!([{"type": "record", "name": name, "fields": []}]);
+        registry.register("unions-value", "AVRO", &union.to_string(), json!([]));
+    }
+    let ran = run(&folder, &registry, "registry pull").exits(0).says("shop.order-placed.v1.json");
+    ran.says("3 contracts").says("version 1 of `unions-value` is not pulled");
+}
+
+#[test]
 fn references_are_pulled_too_each_in_its_version() {
     let registry = TestRegistry::start(Server::Confluent);
     check_nothing(&registry);
