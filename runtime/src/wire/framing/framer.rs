@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::frame::{self, Frame, broken};
+#[cfg(feature = "binary")]
+use super::frame::Frame;
+use super::frame::{self, broken};
 use super::schema::Schema;
 use super::table::SchemaIds;
 use crate::wire::values::{Attribute, Framing, Metadata, Record, SchemaId};
