@@ -119,5 +119,6 @@ fn links_are_followed_once_and_a_loop_is_refused() {
     std::os::unix::fs::symlink("1.0.0.json", folder.path("contracts/shop/sold/latest.json")).unwrap();
     assert_eq!(folder.contracts("list").exits(0).says("shop.sold.v1").stdout.lines().count(), 1);
     std::os::unix::fs::symlink("..", folder.path("contracts/shop/again")).unwrap();
-    folder.contracts("list").exits(2).says("contracts/shop/again` makes a loop");
+    folder.contracts("generate").exits(2).says("contracts/shop/again` makes a loop");
+    folder.contracts("list").exits(1).says("contracts/shop/again` makes a loop").says("shop.sold.v1");
 }
