@@ -8,6 +8,7 @@ use event_contracts::wire::SchemaType;
 use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::project::Project;
 
+use super::files::plain_name;
 use super::formats::Rendered;
 use super::gate;
 use super::plan::{Plan, Planned};
@@ -177,6 +178,7 @@ struct Review {
 fn review(session: &Session, plan: &Plan<'_>, pending: &[Step<'_>], asked: Option<&str>) -> Result<Review, Failure> {
     let (client, mut seen) = (&session.client, BTreeSet::new());
     let (mut obstacles, mut unchecked) = (namesakes(plan), BTreeMap::new());
+    obstacles.extend(pending.iter().filter_map(nameless));
     for (at, Step { own, subject }) in session.bar("checking", pending.len()).wrap_iter(pending.iter().enumerate()) {
         let tenants = &plan.tenants[*subject];
         let is_new = own.history.iter().all(|held| held.subject != *subject);
@@ -217,6 +219,17 @@ fn namesakes(plan: &Plan<'_>) -> Vec<Diagnostic> {
         Some(error.help("give each major version its own package, such as `orders.v2`"))
     };
     messages.filter_map(clash).collect()
+}
+
+/// An Avro union has no place for `x-event`, so only its subject can say which contract it is.
+fn nameless(Step { own, subject }: &Step<'_>) -> Option<Diagnostic> {
+    own.contract.encoding.avro.as_ref().filter(|avro| !avro.bundle.is_object())?;
+    let (name, major) = plain_name(subject.strip_suffix("-value").unwrap_or(subject));
+    let (id, pulled) = (&own.contract.routing.id, format!("{name}.v{}", major.unwrap_or(1)));
+    let error =
+        format!("{} is not a record, so it cannot name itself, and would be pulled as {}", code(id), code(&pulled));
+    let help = format!("wrap its type in a record, or give it a subject called {}", code(id));
+    (*id != pulled).then(|| Diagnostic::error(error).help(help))
 }
 
 fn shared(subject: &str, tenants: &BTreeSet<String>, schema_type: SchemaType) -> Diagnostic {

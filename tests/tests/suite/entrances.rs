@@ -68,7 +68,10 @@ fn the_macro_alone_notices_an_edit_to_a_referenced_file() {
 #[test]
 fn misuse_does_not_compile() {
     let files = [
-        ("contracts/events/shop.tagged.v1.json", r#"{"type": "array", "contains": {"const": 1}, "unevaluatedItems": false}"#),
+        (
+            "contracts/events/shop.tagged.v1.json",
+            r#"{"type": "array", "contains": {"const": 1}, "unevaluatedItems": false}"#,
+        ),
         ("src/lib.rs", "event_contracts::contracts!(\"shop.sold.v1\");"),
         ("src/bin/feature.rs", "event_contracts::contracts!(\"shop.tagged.v1\");\nfn main() {}"),
         ("src/bin/id.rs", "event_contracts::contracts!([\"shop.sold.v1\", \"shop.slod.v2\"]);\nfn main() {}"),

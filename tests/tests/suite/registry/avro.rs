@@ -130,3 +130,17 @@ fn a_schema_with_references_is_found_read_and_pulled() {
     let validate = format!("validate --as orders.v2 --registry {} datum", server.url);
     folder.contracts(&validate).exits(0).says("1 known");
 }
+
+#[test]
+fn a_union_is_pushed_only_where_its_subject_names_it() {
+    let union = r#"[{"type": "record", "name": "Sold", "fields": []}, "string"]"#;
+    let folder = Folder::with([("contracts/shop.sold.v2.avsc", union)]);
+    let registry = TestRegistry::start(Server::Confluent);
+    run(&folder, &registry, "registry push")
+        .exits(1)
+        .says("would be pulled as `shop.sold.v1`")
+        .says("nothing was sent");
+    run(&folder, &registry, "registry push --strategy record").exits(0);
+    run(&folder, &registry, "registry pull --out pulled").exits(0);
+    folder.contracts("list pulled").exits(0).says("shop.sold.v2");
+}
