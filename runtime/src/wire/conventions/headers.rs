@@ -27,6 +27,10 @@ pub(super) fn read_headers<'h>(
     let (mut seen, mut traceparent, mut tracestate, mut baggage) = (0, "", Cow::from(""), Cow::from(""));
     let mut likely = 0;
     for (name, value) in headers {
+        // First, since searching both tables for it in vain would double what framing costs.
+        if metadata.origin.takes_id_header(name, value) {
+            continue;
+        }
         let named = find_attribute(names, name, &mut likely).or_else(|| find_attribute(more_names, name, &mut 0));
         // Most of the headers beside an envelope repeat what its body states.
         if named.is_some_and(|attribute| {

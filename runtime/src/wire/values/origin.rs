@@ -77,12 +77,19 @@ impl Origin {
         }
     }
 
-    pub fn keep_header(&mut self, name: &str, value: Option<&[u8]>) {
-        if self.id_header.is_none()
-            && let Some(header) = value.and_then(|value| IdHeader::new(name, value))
-        {
+    /// Keeps a header if it is the first with a schema id.
+    #[inline]
+    pub fn takes_id_header(&mut self, name: &str, value: Option<&[u8]>) -> bool {
+        let Some(header) = value.and_then(|value| IdHeader::new(name, value)) else { return false };
+        let is_first = self.id_header.is_none();
+        if is_first {
             self.id_header = Some(header);
-        } else if !describes_a_delivery(name) {
+        }
+        is_first
+    }
+
+    pub fn keep_header(&mut self, name: &str, value: Option<&[u8]>) {
+        if !describes_a_delivery(name) {
             self.headers.get_or_insert_default().append(name.to_owned(), value);
         }
     }
