@@ -41,8 +41,7 @@ impl File {
 
     /// The line and column of a byte, both from 1.
     pub fn position(&self, byte: usize) -> (usize, usize) {
-        let after_breaks = || self.text.match_indices('\n').map(|(at, _)| at + 1);
-        let starts = self.line_starts.get_or_init(|| std::iter::once(0).chain(after_breaks()).collect());
+        let starts = self.line_starts.get_or_init(|| line_starts(&self.text).collect());
         let line = starts.partition_point(|&start| start <= byte);
         (line, self.text.get(starts[line - 1]..byte).map_or(0, |before| before.chars().count()) + 1)
     }
@@ -73,6 +72,11 @@ impl Files {
     pub fn iter(&self) -> impl Iterator<Item = &File> {
         self.0.iter()
     }
+}
+
+/// The offset at which each line starts.
+pub fn line_starts(text: &str) -> impl Iterator<Item = usize> {
+    std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1))
 }
 
 /// In lower case.

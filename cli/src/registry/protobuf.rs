@@ -1,6 +1,7 @@
 //! `.proto` files to and from a registry. A comment above the event's message says which contract it is.
 
 use event_contracts::wire::SchemaType;
+use event_contracts_codegen::files::line_starts;
 use event_contracts_codegen::input::naming::Naming;
 use event_contracts_codegen::model::protobuf::reflect::FileDescriptor;
 use event_contracts_codegen::model::protobuf::reflect::prost_types::{DescriptorProto, FileDescriptorProto};
@@ -61,7 +62,7 @@ pub fn file(text: &str, event: Option<&[(&str, &str)]>) -> Result<String, String
     let members = event.iter().filter(|(key, _)| *key != "name" || events.len() == 1);
     let x_event = Value::from_iter(members.copied()).to_string();
     let locations = parsed.file_descriptor_proto().source_code_info.iter().flat_map(|info| &info.location);
-    let line_starts = Vec::from_iter(std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)));
+    let line_starts = Vec::from_iter(line_starts(&text));
     let offsets = locations.filter_map(|location| match (&location.path[..], &location.span[..]) {
         (&[MESSAGES, at], &[line, column, ..]) if events.contains(&(at as usize)) => {
             Some(line_starts.get(line as usize)? + column as usize)

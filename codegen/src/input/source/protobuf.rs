@@ -9,7 +9,7 @@ use protox::file::{ChainFileResolver, File, FileResolver, GoogleFileResolver};
 
 use super::{Node, Sources, refuse_lfs_pointer, unreadable};
 use crate::diagnostic::Diagnostic;
-use crate::files::{FileId, Span};
+use crate::files::{FileId, Span, line_starts};
 use crate::model::protobuf::reflect::{FileDescriptor, MessageDescriptor};
 use crate::model::protobuf::{Declaration, ProtoFile, Protobuf, X_EVENT};
 
@@ -108,10 +108,6 @@ fn x_event_of(line: &str) -> Option<&str> {
     let line = line.trim_start_matches(['*', '/', ' ', '\t']);
     let without_colon = || line.strip_prefix("x-event").filter(|rest| rest.trim_start().starts_with('{'));
     line.strip_prefix(X_EVENT).or_else(without_colon)
-}
-
-fn line_starts(text: &str) -> impl Iterator<Item = usize> {
-    std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1))
 }
 
 /// The files of one compilation.
