@@ -2,14 +2,15 @@
 //!
 //! Put a schema in your `contracts/` folder, or run `contracts init` to get an example. Then generate its type:
 //!
-//! ```ignore
+//! ```
 //! use event_contracts::Contract;
 //!
 //! event_contracts::contracts!("orders.order-placed.v1");
 //!
-//! fn quantity(json: &[u8]) -> Result<i64, event_contracts::Error> {
-//!     Ok(OrderPlacedV1::from_json(json)?.quantity)
+//! fn order_id(json: &[u8]) -> Result<event_contracts::Uuid, event_contracts::Error> {
+//!     Ok(OrderPlacedV1::from_json(json)?.order_id)
 //! }
+//! # fn main() {}
 //! ```
 //!
 //! Each generated event implements [`Contract`]:

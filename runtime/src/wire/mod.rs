@@ -1,6 +1,9 @@
 //! Turns events into broker records, and records back into events.
 //!
-//! ```ignore
+//! ```
+//! # event_contracts::contracts!("orders.order-placed.v1");
+//! # fn main() {}
+//! # fn example(order: OrderPlacedV1) -> Result<(), event_contracts::Error> {
 //! use event_contracts::wire::{Message, Received, Wire};
 //!
 //! let wire = Wire::headers();
@@ -10,8 +13,9 @@
 //!
 //! // In the consumer:
 //! if let Received::Known(message) = wire.decode::<OrderPlacedV1>(&record)? {
-//!     println!("{}", message.payload.quantity);
+//!     println!("{}", message.payload.order_id);
 //! }
+//! # Ok(()) }
 //! ```
 //!
 //! - A [`Message`] is a payload and its [`Metadata`], such as the id and the time.
