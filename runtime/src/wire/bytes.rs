@@ -105,6 +105,8 @@ impl Wire {
         metadata.origin.body = None;
         if info.codec == Codec::Avro {
             metadata.set(Attribute::Version, "");
+            // The received id may be that of another writer's schema, so no table may offer it again.
+            metadata.origin.schema_id = metadata.schema_id().map(|id| (id, 0));
         }
         Some(metadata)
     }
@@ -128,7 +130,12 @@ impl Wire {
         }
         #[cfg(feature = "protobuf")]
         if info.codec == Codec::Protobuf {
-            return self.framer.write(record, metadata, info, &super::framing::protobuf::after_id(&self.framer, info)?);
+            return self.framer.write(
+                record,
+                metadata,
+                info,
+                &super::framing::protobuf::after_id(&self.framer, metadata, info)?,
+            );
         }
         self.framer.write(record, metadata, info, &[])
     }

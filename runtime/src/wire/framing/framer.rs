@@ -98,7 +98,8 @@ impl Framer {
         let mut write = |id| frame::write(record, framing, id, after_id);
         let is_done = framing == Framing::None
             || self.later_id(metadata, info).is_some_and(&mut write)
-            || self.ids.as_ref().is_some_and(|ids| ids.offer(info, write));
+            || self.ids.as_ref().is_some_and(|ids| ids.offer(info, &mut write))
+            || self.fallback_id(metadata, info).is_some_and(write);
         if is_done { Ok(()) } else { Err(no_id(framing, info)) }
     }
 
@@ -125,6 +126,16 @@ impl Framer {
             None => metadata.get(Attribute::Version).is_none() || metadata.version().is_some_and(is_later),
         };
         (metadata.origin.is_of_contract(info) && may_be_later).then_some(id)
+    }
+
+    /// The id that a relayed message came with, if its contract has no id of its own.
+    pub fn fallback_id(&self, metadata: &Metadata, info: &ContractInfo) -> Option<SchemaId> {
+        let (id, ids) = self.received_id(metadata).zip(self.ids.as_ref())?;
+        // Two Rust types may be different minors of one contract, and Avro's bytes then differ.
+        let is_same_schema = metadata.origin.contract.is_some_and(|own| own.id == info.id && own.avro == info.avro);
+        // A Protobuf frame needs the message's position in the schema.
+        let can_frame = info.codec != crate::Codec::Protobuf || ids.get(id).is_some();
+        (is_same_schema && can_frame && !ids.offer(info, |_| true)).then_some(id)
     }
 
     /// The id that a message came with, unless that was under another table. It means nothing in another registry.

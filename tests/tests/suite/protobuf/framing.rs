@@ -92,3 +92,14 @@ fn two_majors_with_one_name_are_told_apart_or_parked() {
     assert_eq!(known::<Event>(&wire, &bare(3, b"\0", b"\x08\x07")).payload, OrderPlacedV3 { order_id: 7 }.into());
     assert_eq!(reason::<OrderPlacedV3>(&wire, &bare(4, b"\0", b"\x08\x07")), OtherReason::UnknownMajor);
 }
+
+#[test]
+fn a_relay_without_an_id_of_its_own_keeps_the_received_id_and_index() {
+    let ids = SchemaIds::new();
+    let text = "package billing.v1; message Voided {} message Query {} message InvoicePaid {}";
+    ids.insert(8, Schema::new(SchemaType::Protobuf, text));
+    let (wire, record) = (Wire::headers().with_schema_ids(&ids), bare(8, b"\x02\x04", PAID));
+    assert_eq!(wire.encode(&known::<InvoicePaidV1>(&wire, &record)).unwrap().body, record.body);
+    let unresolved = bare(9, b"\x02\x04", PAID).with_header("message-type", InvoicePaidV1::ID);
+    assert_eq!(wire.encode(&known::<InvoicePaidV1>(&wire, &unresolved)).unwrap_err().rule(), BrokenRule::Framing);
+}

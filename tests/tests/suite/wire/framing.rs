@@ -134,3 +134,16 @@ fn a_relay_keeps_a_later_id_only_within_its_registry() {
     let relayed = wire.encode(&known::<Event>(&wire, &earlier)).unwrap();
     assert_eq!((relayed.headers.get("__value_schema_id"), relayed.body.as_ref().unwrap()[4]), (None, 7));
 }
+
+#[test]
+fn a_relay_without_an_id_of_its_own_keeps_the_received_one() {
+    let ids = SchemaIds::new();
+    let [wire, bridge] = [&ids, &SchemaIds::new()].map(|ids| Wire::headers().with_schema_ids(ids));
+    for (id, version) in [(6, "1.0"), (7, &TransferRequestedV1::INFO.version.to_string()), (8, "1.9")] {
+        ids.insert(u32::from(id), pushed("transfers.transfer.requested", version));
+        let message = known::<Event>(&wire, &bare(id, &transfer_json()));
+        assert_eq!(wire.encode(&message).unwrap().body.unwrap()[..5], [0, 0, 0, 0, id]);
+        assert_eq!(fault(bridge.encode(&message)), " framing");
+        assert_eq!(fault(wire.encode(&message.map(|_| payment()))), " framing");
+    }
+}

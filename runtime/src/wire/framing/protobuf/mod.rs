@@ -11,7 +11,7 @@ use super::framer::Framer;
 use super::outline::Outline;
 use super::schema::{Schema, SchemaType};
 use crate::wire::dispatch::{Contracts, Selection, Unknown};
-use crate::wire::values::Framing;
+use crate::wire::values::{Framing, Metadata};
 use crate::{Codec, ContractInfo, Error};
 
 /// What says which message a frame holds, and then the message's own bytes.
@@ -20,8 +20,8 @@ pub fn split(frame: Frame<'_>) -> Result<(&[u8], &[u8]), Error> {
 }
 
 /// What follows the id of a contract's message. The registered file may have it elsewhere than the contract's does.
-pub fn after_id(framer: &Framer, info: &ContractInfo) -> Result<Vec<u8>, Error> {
-    let (framing, mut own_id) = (framer.framing(info), None);
+pub fn after_id(framer: &Framer, metadata: &Metadata, info: &ContractInfo) -> Result<Vec<u8>, Error> {
+    let (framing, mut own_id) = (framer.framing(info), framer.fallback_id(metadata, info));
     if let Some(ids) = framer.ids.as_ref().filter(|_| framing != Framing::None) {
         ids.offer(info, |id| {
             own_id = Some(id);
