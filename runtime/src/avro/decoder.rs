@@ -2,7 +2,7 @@
 
 use event_contracts_base::avro::{Action, FieldStep, Mismatch, Step, StepId, Symbol};
 
-use crate::read::{MAX_DEPTH, too_deep};
+use crate::write::inside;
 use crate::{BrokenRule, Error};
 
 /// How many more items than bytes a datum may have. Only items that take no bytes need any.
@@ -175,8 +175,7 @@ impl<'a> Decoder<'a> {
     /// Goes into a record, an array or a map. [`Self::leave`] follows, unless the read fails.
     #[inline]
     pub fn enter(&mut self) -> Result<(), Error> {
-        self.depth += 1;
-        if self.depth > MAX_DEPTH { Err(too_deep()) } else { Ok(()) }
+        inside(self.depth).map(|depth| self.depth = depth)
     }
 
     #[inline]

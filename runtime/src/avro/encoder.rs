@@ -3,7 +3,7 @@
 use event_contracts_base::avro::{Field, Kind, Schema, Type, TypeId, put_bytes, put_long};
 
 use super::decoder::{FREE_ITEMS, too_many_items};
-use crate::read::{MAX_DEPTH, too_deep};
+use crate::write::inside;
 use crate::{BrokenRule, Error};
 
 /// A type that writes itself as one Avro value.
@@ -72,7 +72,7 @@ impl<'a> Encoder<'a> {
     #[inline]
     pub fn fields<const N: usize>(&mut self, ty: &'a Type) -> Result<&'a [Field; N], Error> {
         let Kind::Record(fields) = &ty.kind else { return Err(unlike(ty)) };
-        self.enter()?;
+        self.depth = inside(self.depth)?;
         fields[..].try_into().map_err(|_| unlike(ty))
     }
 
@@ -84,19 +84,14 @@ impl<'a> Encoder<'a> {
         if count > 0 {
             self.long(count as i64);
         }
-        self.enter().map(|()| item)
+        self.depth = inside(self.depth)?;
+        Ok(item)
     }
 
     #[inline]
     pub fn end_items(&mut self) {
         self.out.push(0);
         self.leave();
-    }
-
-    #[inline]
-    fn enter(&mut self) -> Result<(), Error> {
-        self.depth += 1;
-        if self.depth > MAX_DEPTH { Err(too_deep()) } else { Ok(()) }
     }
 
     #[inline]
