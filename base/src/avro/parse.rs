@@ -91,7 +91,7 @@ fn list<J: Json>(json: &J, what: &str) -> Result<Vec<J>, ParseError<J>> {
     json.list().map_or_else(|| mistake(json, format!("`{what}` must be a list")), Ok)
 }
 
-/// Any text will do, since schemas in use have hyphens in their names.
+/// Any text is accepted, so that data from a writer with invalid names can be read. The generator is stricter.
 fn name<J: Json>(json: &J) -> Result<String, ParseError<J>> {
     match json.text() {
         Some(text) if (1..=MAX_NAME_BYTES).contains(&text.len()) => Ok(text.to_owned()),

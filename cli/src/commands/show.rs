@@ -1,3 +1,4 @@
+use event_contracts_codegen::files::extension;
 use event_contracts_codegen::model::registry;
 use event_contracts_codegen::model::routing::Constant;
 use event_contracts_codegen::model::{Codec, Contract, Encoding, Routing, Source, Sourced};
@@ -54,10 +55,11 @@ fn rows(project: &Project, contract: &Contract) -> Vec<Value> {
         json!({"fact": name, "value": fact.value, "source": source, "because": because, "place": place})
     };
     let wire = project.model.options.wire.clone().map(|wire| ("wire".to_owned(), wire));
-    facts(contract).into_iter().chain(wire).map(row).collect()
+    facts(project, contract).into_iter().chain(wire).map(row).collect()
 }
 
-fn facts(contract @ Contract { routing, encoding, declaration, .. }: &Contract) -> Vec<(String, Sourced<String>)> {
+fn facts(project: &Project, contract: &Contract) -> Vec<(String, Sourced<String>)> {
+    let Contract { routing, encoding, declaration, .. } = contract;
     let Routing {
         id,
         name,
@@ -76,19 +78,24 @@ fn facts(contract @ Contract { routing, encoding, declaration, .. }: &Contract) 
     } = routing;
     let Encoding { codec, content_type, registries: _, avro: _, protobuf } = encoding;
     let constant = |field: &Sourced<Constant>| field.with(format!("{} = {}", field.value.pointer, field.value.value));
+    let stated = |value: &str, by| Sourced::stated(value.to_owned(), declaration.span, by);
+    let by_binding = |value: &str| stated(value, "a Kafka binding");
+    let is_own_file =
+        matches!(extension(&project.files().file(declaration.span.file).path).as_deref(), Some("avsc" | "proto"));
+    let format = stated(codec.name(), if is_own_file { "the file's extension" } else { "`schemaFormat`" });
     let single = [
         ("event", Some(declaration.with(id.clone()))),
         ("name", Some(name.clone())),
         ("version", Some(version.with(version.value.to_string()))),
         ("type", wire_type.clone()),
-        ("format", (*codec != Codec::Json).then(|| declaration.with(codec.name().to_owned()))),
+        ("format", (*codec != Codec::Json).then_some(format)),
         ("message", protobuf.as_ref().map(|own| declaration.with(own.message.full_name().to_owned()))),
         ("content type", content_type.clone()),
         ("partition key", partition_key.clone()),
         ("type field", type_field.as_ref().map(constant)),
         ("version field", version_field.clone()),
-        ("framing", registry::framing(contract).map(|name| declaration.with(name.to_owned()))),
-        ("subject strategy", registry::subject_strategy(contract).map(|name| declaration.with(name.to_owned()))),
+        ("framing", registry::framing(contract).map(by_binding)),
+        ("subject strategy", registry::subject_strategy(contract).map(by_binding)),
         ("correlation header", correlation_header.clone()),
         ("topic", topic.clone()),
     ];

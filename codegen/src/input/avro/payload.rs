@@ -86,7 +86,12 @@ pub fn note_earlier(versions: &mut [Entry]) {
 
 /// What a writer's schema may have, and a contract may not.
 fn check(Parsed { schema, sources }: &Parsed<Node>) -> Result<(), Diagnostic> {
+    const ALIAS: &str = "to read data that was written under this name, list it in `aliases`";
     for (ty, source) in schema.types.iter().zip(sources) {
+        // A namespace is not checked: schemas in use have hyphens there, and several libraries allow them.
+        if let Some(name) = &ty.name {
+            check_name(name.simple(), source.get("name").unwrap_or(source), ALIAS)?;
+        }
         let fields = match &ty.kind {
             Kind::Record(fields) => &fields[..],
             Kind::Union { branches, .. } if branches.is_empty() => {
@@ -95,9 +100,16 @@ fn check(Parsed { schema, sources }: &Parsed<Node>) -> Result<(), Diagnostic> {
             Kind::Enum { symbols, .. } if symbols.is_empty() => {
                 return Err(Diagnostic::error("an enum needs a symbol").at(source.span));
             }
+            Kind::Enum { symbols, .. } => {
+                for (symbol, written) in symbols.iter().zip(source.items_of("symbols")) {
+                    check_name(symbol, written, "a symbol that only another writer has is read as `Other`")?;
+                }
+                continue;
+            }
             _ => continue,
         };
         for (field, written) in fields.iter().zip(source.items_of("fields")) {
+            check_name(&field.name, written.get("name").unwrap_or(written), ALIAS)?;
             if field.default.as_ref().is_some_and(|default| schema.encode_default(field.ty, default).is_none()) {
                 let message = format!("the default of `{}` is not a value of its type", field.name);
                 let error = Diagnostic::error(message).at(written.get("default").unwrap_or(written).span);
@@ -106,4 +118,13 @@ fn check(Parsed { schema, sources }: &Parsed<Node>) -> Result<(), Diagnostic> {
         }
     }
     Ok(())
+}
+
+/// Other languages' libraries and registries refuse a name that the specification forbids.
+fn check_name(name: &str, written: &Node, help: &str) -> Result<(), Diagnostic> {
+    if name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        return Ok(());
+    }
+    let error = Diagnostic::error(format!("`{}` is not a valid Avro name", name.escape_debug())).at(written.span);
+    Err(error.help("a name has only ASCII letters, digits and `_`, and does not start with a digit").help(help))
 }

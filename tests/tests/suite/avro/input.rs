@@ -21,6 +21,11 @@ fn a_mistake_is_shown_at_its_place() {
         (r#"{"name": "a", "type": {"type": "array"}}"#, "`items` is missing", ":2:23"),
         (r#"{"name": "a", "type": "int"}, {"name": "a", "type": "int"}"#, "has the field `a` twice", ":2:31"),
         (r#"{"name": "a", "type": {"type": "fixed", "name": "Sold", "size": 1}}"#, "`Sold` is defined twice", ":2:23"),
+        (r#"{"name": "item-count", "type": "int"}"#, "`item-count` is not a valid Avro name", ":2:10"),
+        (r#"{"name": "größe", "type": "int"}"#, "`größe` is not a valid Avro name", "list it in `aliases`"),
+        (r#"{"name": "a", "type": {"type": "fixed", "name": "x.2d", "size": 1}}"#, "`2d` is not a valid", ":2:49"),
+        (r#"{"name": "a", "type": {"type": "fixed", "name": "x.", "size": 1}}"#, "is not a valid Avro name", ":2:49"),
+        (r#"{"name": "a", "type": {"type": "enum", "name": "E", "symbols": ["A", "B C"]}}"#, "`B C` is not", ":2:70"),
     ];
     let fixed = |name| format!(r#"{{"type": "fixed", "name": "geo.{name}", "size": 1}}"#);
     let folder =
@@ -59,4 +64,31 @@ channels:
     let folder = Folder::with([("c/asyncapi.yaml", document), ("c/shop.sold.v1.avsc", &with_field(""))]);
     let listed = folder.contracts("list c --format json").exits(0).says(r#""topic": "sales""#).says("not behind a URL");
     assert_eq!(listed.stdout.matches("rust_path").count(), 1);
+}
+
+#[test]
+fn a_namespace_and_an_alias_need_not_be_valid_names() {
+    let field = r#"{"name": "_n", "aliases": ["item-count"], "type": {"type": "fixed", "name": "a-b.N", "size": 1}}"#;
+    Folder::with([("c/shop.sold.v1.avsc", with_field(field))]).contracts("generate c").exits(0);
+}
+
+#[test]
+fn show_says_what_states_the_format() {
+    let document = "asyncapi: 2.6.0
+channels:
+  sales:
+    subscribe:
+      message:
+        name: paid
+        schemaFormat: application/vnd.apache.avro
+        bindings: {kafka: {schemaIdLocation: header}}
+        payload: {type: record, name: Paid, fields: []}";
+    let folder = Folder::with([("c/asyncapi.yaml", document), ("c/shop.sold.v1.avsc", &with_field(""))]);
+    let fact = |id: &str, name: &str| {
+        let shown = folder.contracts(&format!("show {id} c")).exits(0).stdout;
+        Vec::from_iter(shown.lines().find(|line| line.starts_with(name)).unwrap().split_whitespace()).join(" ")
+    };
+    assert_eq!(fact("shop.sold.v1", "format"), "format Avro stated the file's extension c/shop.sold.v1.avsc:1:1");
+    assert!(fact("paid.v1", "format").starts_with("format Avro stated `schemaFormat` "));
+    assert!(fact("paid.v1", "framing").starts_with("framing confluent-header stated a Kafka binding "));
 }

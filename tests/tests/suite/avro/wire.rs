@@ -159,3 +159,29 @@ fn a_topic_moves_from_json_to_avro_by_dual_publishing() {
     let error = consumer.decode::<Event>(&broken).unwrap_err();
     assert_eq!(broken.dead_letter("orders.dead", &error).body, broken.body);
 }
+
+#[test]
+fn a_relay_without_an_id_of_its_own_keeps_the_received_one_while_it_fits_the_bytes() {
+    let (ids, mut other) = (SchemaIds::new(), schema_of::<OrderPlacedV2>());
+    other["fields"].as_array_mut().unwrap().reverse();
+    ids.insert(7_u32, Schema::new(SchemaType::Avro, OrderPlacedV2::AVRO_SCHEMA));
+    ids.insert(9_u32, Schema::new(SchemaType::Avro, other.to_string()));
+    let wire = Wire::headers().with_schema_ids(&ids);
+    let changed = |record: Record| {
+        let mut message = known(&wire, &record);
+        assert_eq!(wire.encode(&message).unwrap().body, record.body);
+        message.payload.note = "changed".into();
+        wire.encode(&message)
+    };
+    assert_eq!(known(&wire, &changed(framed(7, &order().to_avro().unwrap())).unwrap()).payload.note, "changed");
+    assert_eq!(fault(changed(framed(9, &datum(&other, &order_value())))), " framing");
+}
+
+#[test]
+fn a_writer_with_invalid_names_is_read() {
+    let (mut schema, mut value) = (schema_of::<OrderPlacedV2>(), order_value());
+    schema["fields"].as_array_mut().unwrap().insert(0, json!({"name": "item-count", "type": "int", "default": 5}));
+    (schema["fields"][4]["type"]["symbols"], value["status"]) = (json!(["ON HOLD", "OPEN", "PAID"]), "ON HOLD".into());
+    let read = OrderPlacedV2::reader_for(&schema.to_string()).unwrap().read(&datum(&schema, &value)).unwrap();
+    assert_eq!((read.total, read.status.as_str()), (order().total, "ON HOLD"));
+}
