@@ -5,19 +5,26 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FileId(usize);
+pub struct FileId(u32);
 
-/// A range of bytes in a file.
+/// A range of bytes in a file. It is kept small, since every key and value of a schema has one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Span {
     pub file: FileId,
-    pub start: usize,
-    pub end: usize,
+    pub start: u32,
+    pub end: u32,
 }
 
 impl FileId {
     pub fn span(self, range: Range<usize>) -> Span {
-        Span { file: self, start: range.start, end: range.end }
+        let offset = |byte| u32::try_from(byte).unwrap_or(u32::MAX);
+        Span { file: self, start: offset(range.start), end: offset(range.end) }
+    }
+}
+
+impl Span {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
     }
 }
 
@@ -51,7 +58,8 @@ impl File {
         const WIDEST: usize = 80;
         let boundary =
             |byte: usize| (0..=byte.min(self.text.len())).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
-        let (start, end) = (boundary(span.start), boundary(span.end.clamp(span.start, span.start + WIDEST)));
+        let Range { start, end } = span.range();
+        let (start, end) = (boundary(start), boundary(end.clamp(start, start + WIDEST)));
         start..self.text[start..end].find(['\r', '\n']).map_or(end, |length| start + length)
     }
 }
@@ -62,11 +70,11 @@ pub struct Files(Vec<File>);
 impl Files {
     pub fn add(&mut self, path: PathBuf, text: String) -> FileId {
         self.0.push(File { shown: shown(&path), path, text, line_starts: OnceCell::new() });
-        FileId(self.0.len() - 1)
+        FileId(self.0.len() as u32 - 1)
     }
 
     pub fn file(&self, id: FileId) -> &File {
-        &self.0[id.0]
+        &self.0[id.0 as usize]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &File> {

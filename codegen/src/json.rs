@@ -26,7 +26,8 @@ pub struct Data<L> {
     pub json: Json<L>,
     pub(crate) link: L,
     /// The keys of a large object.
-    index: OnceCell<HashMap<String, usize>>,
+    #[allow(clippy::box_collection, reason = "few values have one, and it would be a third of every value")]
+    index: OnceCell<Box<HashMap<String, usize>>>,
 }
 
 /// What a value knows of the one that holds it. Only a parsed document has any such link.
@@ -119,7 +120,7 @@ impl<L: Link> Tree<L> {
         let members = self.members();
         if members.len() > SCANNED {
             let keys = || members.iter().enumerate().rev().map(|(at, member)| (member.key.clone(), at));
-            return members.get(*self.index.get_or_init(|| keys().collect()).get(key)?);
+            return members.get(*self.index.get_or_init(|| Box::new(keys().collect())).get(key)?);
         }
         // A plain loop: build scripts run unoptimised, and this is their hottest code.
         let mut rest = members;

@@ -116,7 +116,7 @@ impl<T> std::ops::Index<Side> for [T; 2] {
 impl Location {
     pub fn of(files: &Files, span: Span) -> Self {
         let file = files.file(span.file);
-        let (line, column) = file.position(span.start);
+        let (line, column) = file.position(span.range().start);
         Self { file: file.shown.clone(), line, column }
     }
 }

@@ -109,7 +109,7 @@ impl Plan {
 pub fn schemas(project: &mut Project, out: &Path) -> Result<Snapshot, Failure> {
     let needed = Needed::by(project);
     check_place(project, &needed, out)?;
-    Snapshot::take(project, &needed)
+    Snapshot::take(project, &project.names()?, &needed)
 }
 
 /// A crate that held its own sources, or lay among them, would read its copies of the schemas as contracts.

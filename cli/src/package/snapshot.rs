@@ -7,7 +7,8 @@ use std::{fs, io};
 use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::model::Layout;
 use event_contracts_codegen::project::Project;
-use event_contracts_codegen::rust::emit::emit;
+use event_contracts_codegen::rust::emit::{Code, emit};
+use event_contracts_codegen::rust::names::Names;
 use event_contracts_codegen::settings::{self, Settings};
 use tempfile::TempDir;
 
@@ -23,7 +24,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn take(project: &Project, needed: &Needed) -> Result<Self, Failure> {
+    pub fn take(project: &Project, names: &Names, needed: &Needed) -> Result<Self, Failure> {
         let placement = Placement::of(project, needed)?;
         let mut settings = placement.settings();
         let is_copied = |file: &Path| needed.files.contains_key(file);
@@ -32,8 +33,7 @@ impl Snapshot {
         for path in &needed.excluded {
             settings.exclude_path(placement.place(path).strip_prefix(&format!("{SCHEMAS}/")).unwrap_or_default());
         }
-        let unused = project.names()?.unused;
-        settings.names.retain(|path, _| !unused.contains_key(path));
+        settings.names.retain(|path, _| !names.unused.contains_key(path));
         let mut table =
             toml::Table::try_from(settings).map_err(|cause| failure(format!("cannot store the settings: {cause}")))?;
         table.retain(|_, value| {
@@ -47,8 +47,9 @@ impl Snapshot {
         let snapshot = Self { files, links: links.collect() };
 
         // The next release is compared with this copy, so it must be the same contracts.
-        let (folder, code) = (snapshot.unpack()?, code_of(project)?);
-        if load(&folder).and_then(|again| code_of(&again)).is_ok_and(|again| again == code) {
+        let is_same =
+            |copy: Project| Ok(code_of(&emit(&copy.model, &copy.names()?)).eq(code_of(&emit(&project.model, names))));
+        if load(&snapshot.unpack()?).and_then(is_same).unwrap_or(false) {
             return Ok(snapshot);
         }
         let error = Diagnostic::error("a copy of the schemas does not give the same types as the originals");
@@ -96,6 +97,6 @@ pub fn load_as_first_release(folder: &TempDir) -> Result<Project, Failure> {
     Ok(project.read(Layout::Tree)?)
 }
 
-fn code_of(project: &Project) -> Result<String, Failure> {
-    Ok(emit(&project.model, &project.names()?).to_tokens().to_string())
+fn code_of<'c>(code: &'c Code<'_>) -> impl Iterator<Item = (&'c [String], [String; 2])> {
+    code.modules().map(|(path, items)| (path, items.map(|tokens| tokens.to_string())))
 }

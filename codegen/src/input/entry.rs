@@ -131,7 +131,7 @@ impl Entry {
         naming: &Naming,
         reason: &'static str,
     ) -> Self {
-        let start = root.span.file.span(root.span.start..root.span.start + 1);
+        let start = Span { end: root.span.start + 1, ..root.span };
         let versions = naming.versions.iter().map(|&version| Sourced::stated(version, start, BY_PATH)).collect();
         let (name, payload) = (Sourced::stated(naming.name(), start, BY_PATH), payload_of(root));
         Self {

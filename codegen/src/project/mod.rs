@@ -155,7 +155,12 @@ impl Project {
         let all = self.catalog.superseded.iter().chain(&self.catalog.entries);
         let mut entries: Vec<_> = all.filter(|entry| is_wanted(&entry.routing.id)).cloned().collect();
         entries.sort_by_key(|entry| (entry.routing.id.clone(), entry.routing.version.value.order()));
-        self.build(Some(&entries), Layout::Tree)
+        self.model_of(&entries)
+    }
+
+    /// A model of some of the catalog's entries, in that order.
+    pub fn model_of(&mut self, entries: &[Entry]) -> Result<Model, Failure> {
+        self.build(Some(entries), Layout::Tree)
     }
 
     /// Makes the one contract of this project a version of `other`, whatever its file is called.

@@ -139,7 +139,7 @@ impl Sources {
     pub fn compile_inline(&mut self, node: &Node, preamble: &str) -> Result<Compiled, Diagnostic> {
         let (file, text) = (self.file(node.span.file), format!("{preamble}{}", node.as_str().unwrap_or_default()));
         // YAML indents the lines, and may fold or escape them. Those that cannot be found go by the whole string.
-        let (mut from, end) = (node.span.start, node.span.end);
+        let (mut from, end) = (node.span.range().start, node.span.range().end);
         let mut is_lost = false;
         let mut locate = |start: usize| {
             let line =

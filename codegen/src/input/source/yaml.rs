@@ -90,7 +90,7 @@ impl<'a> Loader<'a> {
                 _ => return Err(Diagnostic::error("a key must be text").at(key.span).help("put it in quotes")),
             };
             // Quotes make `<<` an ordinary key.
-            if text != "<<" || key.span.end - key.span.start != text.len() {
+            if text != "<<" || key.span.range().len() != text.len() {
                 members.push((Member { key: text, key_span: key.span, value }, false));
                 continue;
             }

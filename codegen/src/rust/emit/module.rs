@@ -68,6 +68,17 @@ impl Code<'_> {
         self.tokens_of(&self.top)
     }
 
+    /// The path and the items of each module in turn, for a caller that need not hold them all.
+    pub fn modules(&self) -> impl Iterator<Item = (&[String], [TokenStream; 2])> {
+        let mut pending = vec![&self.top];
+        std::iter::from_fn(move || {
+            let module = pending.pop()?;
+            pending.extend(module.children.values());
+            let contents = self.context.contents(module);
+            Some((module.path, [contents.items, contents.automata]))
+        })
+    }
+
     fn tokens_of(&self, module: &Module<'_>) -> TokenStream {
         let contents = self.context.contents(module);
         let mut tokens = contents.items;

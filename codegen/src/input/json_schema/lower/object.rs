@@ -84,6 +84,7 @@ impl Lowering<'_> {
         let has_rich_keys = all.has_any(&["patternProperties", "additionalProperties"]);
 
         let mut object = Struct { rules: self.rules(all, Some(JsonType::Object)), ..Struct::default() };
+        object.fields.reserve_exact(ordered.len());
         for name in ordered {
             let declared: Vec<_> = match has_rich_keys {
                 true => all.parts.iter().flat_map(|part| self.schemas_for(part, name)).collect(),

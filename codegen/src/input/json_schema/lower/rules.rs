@@ -81,6 +81,7 @@ impl Lowering<'_> {
                 }
             }
         }
+        rules.shrink_to_fit();
         rules
     }
 
