@@ -125,6 +125,10 @@ impl ContractInfo {
         self.topic.into_iter().chain(self.other_topics.iter().copied())
     }
 
+    pub(crate) fn has_topics(&self) -> bool {
+        self.topic.is_some() || !self.other_topics.is_empty()
+    }
+
     /// It is known to be false in a build that has no binary codec.
     #[inline]
     pub(crate) fn is_binary(&self) -> bool {

@@ -15,6 +15,7 @@ pub fn convert<From: Check + Serialize, To: Decode + Check + Serialize>(value: &
     check_kept(&read::from_json(&json)?, &read::from_json(&write::to_json(&converted)?)?).map(|()| converted)
 }
 
+#[inline]
 fn check_kept(given: &Value, kept: &Value) -> Result<(), Error> {
     match given {
         Value::Object(members) => members.iter().try_for_each(|(key, given)| {

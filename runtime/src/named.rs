@@ -18,9 +18,10 @@ macro_rules! named_enum {
                 }
             }
 
-            #[allow(dead_code, reason = "only some features read a name")]
+            /// The variant of a name, for the features and the command that read one.
+            #[doc(hidden)]
             #[inline]
-            pub(crate) fn named(text: &str) -> Option<Self> {
+            pub fn named(text: &str) -> Option<Self> {
                 [$(Self::$variant),*].into_iter().find(|variant| variant.as_str() == text)
             }
         }

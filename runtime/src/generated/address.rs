@@ -1,4 +1,4 @@
-//! Filling the parameters of a channel's address.
+//! Filling the parameters of a channel's address. The functions are `#[inline]` because few crates call them.
 
 use std::collections::HashSet;
 
@@ -12,6 +12,7 @@ const STRUCTURAL: [char; 9] = ['/', '.', '*', '#', '+', '>', '{', '}', '?'];
 const LONGEST: usize = 1024;
 
 /// Replaces each `{name}` in `template`, refusing a value that would change the address's structure.
+#[inline]
 pub fn fill_address(template: &str, parameters: &[(&str, &str)], rules: &[Rules]) -> Result<String, Error> {
     parameters.iter().zip(rules).try_fold(template.to_owned(), |address, (&(name, value), rules)| {
         check(template, name, value, rules)?;
@@ -42,6 +43,7 @@ struct Search<'s, 'a> {
 }
 
 impl<'a> Search<'_, 'a> {
+    #[inline]
     fn matches(&mut self, template: &str, address: &'a str) -> bool {
         let parameter = template.split_once('{').and_then(|(fixed, rest)| Some((fixed, rest.split_once('}')?)));
         let Some((fixed, (name, template))) = parameter else { return template == address };
@@ -69,6 +71,7 @@ impl<'a> Search<'_, 'a> {
     }
 }
 
+#[inline]
 fn check(template: &str, name: &str, value: &str, rules: Rules) -> Result<(), Error> {
     // A dot is harmless between slashes, as in the MQTT topic `devices/1.2.3/state`.
     let has_slashes = template.contains('/') && !template.contains("}.") && !template.contains(".{");

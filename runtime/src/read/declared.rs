@@ -42,7 +42,8 @@ impl DeclaredKeys {
         let (mut bounds, mut shared) = (vec![0; self.count], 0);
         self.walk(object, ROOT, &mut |path, fields| match self.by_path.get(&path) {
             Some(types) if types.len() == self.count => shared += fields,
-            types => types.into_iter().flatten().for_each(|at| bounds[*at] += fields),
+            Some(types) => types.iter().for_each(|at| bounds[*at] += fields),
+            None => {}
         });
         bounds.iter_mut().for_each(|bound| *bound += shared);
         bounds
@@ -64,7 +65,8 @@ impl DeclaredKeys {
 }
 
 fn fields_inside(value: Node<'_>) -> usize {
-    (value.position..value.end()).map(|at| value.at(at)).filter(|inner| inner.is_object()).map(Node::len).sum()
+    let fields = |at| if value.at(at).is_object() { value.at(at).len() } else { 0 };
+    (value.position..value.end()).fold(0, |sum, at| sum + fields(at))
 }
 
 /// An object that notes the fields of the struct that reads it, and then fails.

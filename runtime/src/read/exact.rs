@@ -1,8 +1,11 @@
 //! Any JSON value, with every digit of its numbers.
+//!
+//! Only users' own types and the command need it. Its functions are `#[inline]`, so other builds do not compile them.
 
 use serde::Serialize;
 use serde_json::value::RawValue;
 
+use super::lenient::is_number;
 use super::{Decode, Input, Token};
 use crate::rules::{Kind, Subject};
 use crate::{Error, Map, Value};
@@ -20,13 +23,13 @@ pub enum ExactValue {
 
 impl ExactValue {
     /// `None` unless `text` is just one JSON number.
+    #[inline]
     pub fn number(text: String) -> Option<Self> {
-        let is_number = text.starts_with(|first: char| first == '-' || first.is_ascii_digit())
-            && text.ends_with(|last: char| last.is_ascii_digit());
-        RawValue::from_string(text).ok().filter(|_| is_number).map(Self::Number)
+        is_number(&text).then(|| RawValue::from_string(text).ok().map(Self::Number))?
     }
 
     /// The same, with a number for each string that holds one.
+    #[inline]
     pub fn unquoted(self) -> Self {
         match self {
             Self::Other(Value::String(ref text)) => Self::number(text.clone()).unwrap_or(self),
@@ -38,6 +41,7 @@ impl ExactValue {
 }
 
 impl Decode for ExactValue {
+    #[inline]
     fn decode(input: Input<'_>) -> Result<Self, Error> {
         let text = match input.token {
             Token::Ready(Subject::Digits(digits)) => {

@@ -35,7 +35,9 @@ impl<'a> Context<'a> {
             (Lenient::NaiveTimestamp, Subject::Str(time)) => as_utc(time).map(Value::String),
             _ => None,
         };
-        meant.iter().for_each(|meant| self.note_leniency(|| Rewrite::Meant(meant.clone())));
+        if let Some(meant) = &meant {
+            self.note_leniency(|| Rewrite::Meant(meant.clone()));
+        }
         let meant = meant.as_ref().map(Tree::of);
         let subject = meant.as_ref().map_or(subject, |meant| meant.root().subject());
         rules::check(self.rules, subject)?;
@@ -43,10 +45,10 @@ impl<'a> Context<'a> {
     }
 }
 
-fn is_number(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit() || c == '-')
-        && text.ends_with(|c: char| c.is_ascii_digit())
-        && serde_json::from_str::<IgnoredAny>(text).is_ok()
+/// Whether the text is one JSON number, with no space around it.
+pub(super) fn is_number(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0'..=b'9'] | [b'-' | b'0'..=b'9', .., b'0'..=b'9'])
+        && serde_json::from_slice::<IgnoredAny>(text.as_bytes()).is_ok()
 }
 
 /// The number that a string spells, if it spells one.

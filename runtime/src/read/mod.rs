@@ -115,6 +115,11 @@ pub(crate) trait Members<'a> {
     fn value(&mut self, context: Context<'_>, sink: &mut dyn Sink) -> Result<(), Error>;
     fn skip(&mut self) -> Result<(), Error>;
 
+    /// Takes the next key if the source sees at a glance that it is `name`, which must need no escapes.
+    fn take_key(&mut self, _name: &str) -> bool {
+        false
+    }
+
     /// Says whether the key that was just read is a field of its object.
     fn note_declared(&mut self, _is_declared: bool) {}
 

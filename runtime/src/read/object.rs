@@ -243,9 +243,9 @@ impl Object {
 
     #[inline(never)]
     fn fill_defaults(&self, context: Context<'_>, progress: &mut Progress<'_, '_>) -> Result<(), Error> {
-        for ((field, seen), sink) in self.fields.iter().zip(&*progress.seen).zip(&mut *progress.sinks) {
-            if field.required && *seen != Seen::Yes {
-                match field.default.map(|json| context.fill_default(field, json, *sink)) {
+        for (at, field) in self.fields.iter().enumerate() {
+            if field.required && progress.seen[at] != Seen::Yes {
+                match field.default.map(|json| context.fill_default(field, json, progress.sinks[at])) {
                     Some(Ok(())) => {}
                     Some(Err(error)) if error.is_too_deep() => return Err(error),
                     _ => return Err(Error::missing(field.name)),
@@ -317,14 +317,22 @@ impl Object {
     /// Whether a branch that requires `key`, or gives it a type, applies to `object`.
     #[cold]
     fn depends_on(&self, key: &str, object: Node<'_>) -> bool {
-        let Value::Object(mut members) = object.subject().to_value() else { return false };
-        [Some(Value::Null), Some(Value::Bool(false)), None].into_iter().any(|other| {
-            match other {
-                Some(other) => members.insert(key.to_owned(), other),
-                None => members.remove(key),
-            };
-            rules::check(self.rules, Tree::of(&Value::Object(members.clone())).root().subject()).is_err()
-        })
+        for other in [Some(Subject::Null), Some(Subject::Bool(false)), None] {
+            let (mut changed, mut members, mut len) = (Tree::new(), object.children(), 0);
+            let position = changed.open();
+            while let Some((own, value)) = members.next_member() {
+                if let Some(value) = if own.text() == key { other } else { Some(value.subject()) } {
+                    changed.push_text(own.text());
+                    changed.push(value);
+                    len += 1;
+                }
+            }
+            changed.close_object(position, len);
+            if rules::check(self.rules, changed.root().subject()).is_err() {
+                return true;
+            }
+        }
+        false
     }
 }
 

@@ -5,7 +5,9 @@
 //! written again.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
+
+use smallvec::SmallVec;
 
 use super::{Context, Input, Loss, Sink, Token, text};
 use crate::rules::{self, Field, Node, Subject, Tree};
@@ -45,32 +47,40 @@ impl Rewrites {
     /// Gives `value` the rewrites since `start` that none of the values inside it has claimed.
     #[inline]
     pub fn claim(&self, value: Node<'_>, start: usize) {
-        for (owner, _) in self.list.borrow_mut().iter_mut().skip(start) {
+        for (owner, _) in self.list.borrow_mut().get_mut(start..).unwrap_or_default() {
             owner.get_or_insert(value.address());
         }
     }
 
     /// A copy of `value` with the rewrites since `start` that are chosen. `None` if there are none.
     fn applied(&self, value: Node<'_>, start: usize, is_chosen: fn(&Rewrite) -> bool) -> Option<Tree> {
-        let (list, mut by_owner) = (self.list.borrow(), ByOwner::new());
-        for (owner, rewrite) in list[start..].iter().filter(|(_, rewrite)| is_chosen(rewrite)) {
-            by_owner.entry(*owner).or_default().push(rewrite);
+        let mut chosen = Chosen { list: &self.list.borrow(), by_owner: HashMap::new() };
+        for at in start..chosen.list.len() {
+            if let (Some(owner), rewrite) = &chosen.list[at]
+                && is_chosen(rewrite)
+            {
+                chosen.by_owner.entry(*owner as u64).or_default().push(at);
+            }
         }
-        let mut copy = (!by_owner.is_empty()).then(Tree::new)?;
-        apply(value, &by_owner, &mut copy);
+        let mut copy = (!chosen.by_owner.is_empty()).then(Tree::new)?;
+        apply(value, &chosen, &mut copy);
         Some(copy)
     }
 }
 
-type ByOwner<'a> = BTreeMap<Option<usize>, Vec<&'a Rewrite>>;
+struct Chosen<'a> {
+    list: &'a [(Option<usize>, Rewrite)],
+    /// Positions in the list, by the address of their value.
+    by_owner: HashMap<u64, SmallVec<[usize; 2]>>,
+}
 
-fn apply(value: Node<'_>, rewrites: &ByOwner<'_>, copy: &mut Tree) {
-    let rewrites_of = |value: Node<'_>| rewrites.get(&Some(value.address())).map_or(&[][..], |own| own);
-    let (mut removed, mut inserted) = (BTreeSet::new(), Vec::new());
-    for rewrite in rewrites_of(value).iter().rev() {
-        match rewrite {
+fn apply(value: Node<'_>, rewrites: &Chosen<'_>, copy: &mut Tree) {
+    let rewrites_of = |value: Node<'_>| rewrites.by_owner.get(&(value.address() as u64)).map_or(&[][..], |own| own);
+    let (mut removed, mut inserted) = (HashSet::new(), Vec::new());
+    for at in rewrites_of(value).iter().rev() {
+        match &rewrites.list[*at].1 {
             Rewrite::Meant(other) | Rewrite::Replace(other) => return copy.push_value(other),
-            Rewrite::RemoveKey(key) => _ = removed.insert(key.as_str()),
+            Rewrite::RemoveKey(key) => _ = removed.insert(key.as_bytes()),
             Rewrite::Insert(key, default) => inserted.push((key, default)),
             Rewrite::Remove => {}
         }
@@ -84,7 +94,8 @@ fn apply(value: Node<'_>, rewrites: &ByOwner<'_>, copy: &mut Tree) {
         return copy.close_array(position, value.len());
     }
     while let Some((key, member)) = children.next_member() {
-        if !removed.contains(key.text()) && !matches!(rewrites_of(member), [.., Rewrite::Remove]) {
+        let is_removed = matches!(rewrites_of(member), [.., at] if matches!(rewrites.list[*at].1, Rewrite::Remove));
+        if !is_removed && !removed.contains(key.text().as_bytes()) {
             copy.push_text(key.text());
             apply(member, rewrites, copy);
             len += 1;

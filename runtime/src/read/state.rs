@@ -1,7 +1,8 @@
 //! What is kept track of while one message is read.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 
 use super::rewrite::Rewrites;
 use super::{Context, Loss, survey};
@@ -12,6 +13,9 @@ pub(crate) const MAX_DEPTH: usize = 127;
 /// How much of the stack a read may use. Threads have 2 MiB, and the rest is left to the caller.
 const MAX_STACK: usize = 1536 * 1024;
 
+/// The keys are addresses, which a message cannot choose, so the hasher needs no random seed.
+type Choices = HashMap<(usize, usize), Result<usize, Error>, BuildHasherDefault<DefaultHasher>>;
+
 /// The state of reading one message.
 pub(crate) struct State {
     /// How many unknown fields and unlisted values were met. The best variant of a union has the fewest.
@@ -20,7 +24,7 @@ pub(crate) struct State {
     pub(super) is_strict: bool,
     pub(super) loss: Cell<Loss>,
     /// The variant found for a value and a union, by address, so that nested unions are tried once.
-    pub(super) choices: RefCell<BTreeMap<(usize, usize), Result<usize, Error>>>,
+    pub(super) choices: RefCell<Choices>,
     /// How many unions are trying their variants. Addresses are stable only while one is.
     pub(super) trials: Cell<usize>,
     /// Only in a [`Survey`](super::Survey).

@@ -26,7 +26,9 @@ impl Survey {
         let outcome = Context { rules: &[], state: &state }.feed_node(value, sink);
         Self {
             is_its_kind: !is_of_another_kind(&outcome),
-            declared_fields: state.declared.map_or(0, |declared| declared.iter().filter(|own| own.get()).count()),
+            declared_fields: state
+                .declared
+                .map_or(0, |declared| declared.iter().fold(0, |sum, own| sum + usize::from(own.get()))),
             unknowns: state.unknowns.get(),
         }
     }

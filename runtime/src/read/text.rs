@@ -234,6 +234,11 @@ impl<'a, 'j: 'a> Members<'a> for Inside<'_, 'j> {
         decoded(key).map(Some)
     }
 
+    fn take_key(&mut self, name: &str) -> bool {
+        let rest = self.at_key().and_then(|text| after_key(text, name)).filter(|_| self.outline.is_none());
+        rest.map(|rest| (self.parser.rest, self.separator) = (rest, b',')).is_some()
+    }
+
     /// Compares the text with the names of the fields, so that a key needs no scan.
     fn read_usual(&mut self, object: &Object, state: &State, progress: &mut Progress<'_, '_>) -> Result<bool, Error> {
         if !object.has_plain_names {

@@ -1,7 +1,5 @@
 //! Choosing the variant of a union: by JSON type, then by tag, then by best fit.
 
-use smallvec::SmallVec;
-
 use super::buffer::Replay;
 use super::{Context, Decode, Input, Members, Sink, Token, incomplete, lenient, sink};
 use crate::rules::{self, Inner, Kind, Lenient, Literal, Rule, Rules, Subject, Tree, kind_names};
@@ -28,9 +26,17 @@ pub struct Variant {
 }
 
 impl Variant {
+    fn takes(&self, kind: Kind) -> bool {
+        self.kind.is_none_or(|own| own == kind)
+    }
+
     fn lists(&self, value: Subject<'_>) -> bool {
         self.tags.iter().any(|tag| value.is(tag))
     }
+}
+
+fn has_kind(tags: &[Literal], kind: Kind) -> bool {
+    tags.iter().any(|tag| tag.json_type() == kind)
 }
 
 /// Reads the variant at an index. Where it is called again, the last success counts.
@@ -53,7 +59,7 @@ impl Union {
         let context = input.context;
         let (mut object, mut tag_key) = (Value::Null, self.tag);
         let read = input.with_subject(|value| {
-            tag_key = tag_key.or_else(|| self.unknown_joint_tag(value));
+            tag_key = tag_key.or_else(|| Some(self.unknown_joint_tag(value)?.0));
             // The object is kept whole, whatever the shared part drops.
             let checkpoint = context.state.checkpoint();
             context.feed_subject(value, common)?;
@@ -69,13 +75,13 @@ impl Union {
 
     pub fn read(&'static self, input: Input<'_>, read: ReadVariant<'_>) -> Result<(), Error> {
         let (kind, context) = (input.kind(), input.context);
-        let mut candidates = self.candidates(kind);
-        match (self.tag, candidates.next(), candidates.next()) {
-            (_, None, _) => {
-                let kinds = self.variants.iter().filter_map(|variant| variant.kind);
-                Err(input.wrong_type(&kind_names(kinds)))
+        let first = self.variants.iter().position(|variant| variant.takes(kind));
+        let is_alone = |first: usize| !self.variants[first + 1..].iter().any(|variant| variant.takes(kind));
+        match (self.tag, first) {
+            (_, None) => {
+                Err(input.wrong_type(&kind_names(&|kind| self.variants.iter().any(|variant| variant.takes(kind)))))
             }
-            (Some(tag), ..) if kind == Kind::Object => match input.token {
+            (Some(tag), _) if kind == Kind::Object => match input.token {
                 Token::Object(members) => self.read_tagged_stream(tag, members, context, read),
                 _ => input.with_subject(|object| match object.get(tag) {
                     Some(value) => self.read_value(
@@ -87,12 +93,9 @@ impl Union {
                     None => self.read_untagged(tag, object, context, read),
                 }),
             },
-            (_, Some(only), None) => self.read_variant(only, input, read),
+            (_, Some(only)) if is_alone(only) => self.read_variant(only, input, read),
             _ => input.with_subject(|value| match self.unknown_joint_tag(value) {
-                Some(key) if context.state.is_strict => {
-                    let listed = self.joint_tags.iter().filter(|(own, _)| *own == key).flat_map(|(_, listed)| *listed);
-                    Err(rules::not_one_of(&Vec::from_iter(listed)).under(key))
-                }
+                Some((key, listed)) if context.state.is_strict => Err(rules::not_one_of(listed).under(key)),
                 Some(_) => {
                     context.note_unknown();
                     self.read_value(self.variants.len(), value, context, read)
@@ -103,18 +106,20 @@ impl Union {
     }
 
     /// The key whose value no variant lists, in an object that has all the joint tags with their JSON types.
-    fn unknown_joint_tag(&self, object: Subject<'_>) -> Option<&'static str> {
+    fn unknown_joint_tag(&self, object: Subject<'_>) -> Option<(&'static str, &'static [Literal])> {
         let mut unknown = None;
-        for (key, listed) in self.joint_tags.iter().filter(|_| self.open) {
-            let value = self.meant(object.get(key)?, listed.iter());
-            listed.iter().find(|tag| tag.json_type() == value.kind())?;
-            unknown = unknown.or((!listed.iter().any(|tag| value.is(tag))).then_some(*key));
+        for &(key, listed) in if self.open { self.joint_tags } else { &[] } {
+            let value = self.meant(object.get(key)?, has_kind(listed, Kind::String));
+            if !has_kind(listed, value.kind()) {
+                return None;
+            }
+            unknown = unknown.or((!listed.iter().any(|tag| value.is(tag))).then_some((key, listed)));
         }
         unknown
     }
 
-    fn candidates(&self, kind: Kind) -> impl Iterator<Item = usize> {
-        (0..self.variants.len()).filter(move |&at| self.variants[at].kind.is_none_or(|own| own == kind))
+    fn has_tags_of(&self, kind: Kind) -> bool {
+        self.variants.iter().any(|variant| has_kind(variant.tags, kind))
     }
 
     #[inline]
@@ -138,16 +143,18 @@ impl Union {
 
     fn tagged(&self, subject: Subject<'_>, context: Context<'_>) -> Result<usize, Error> {
         let known = self.variants.iter().position(|variant| variant.lists(subject));
-        let tags = || self.variants.iter().flat_map(|variant| variant.tags);
+
         match known {
             Some(at) => Ok(at),
-            None if self.open && !context.state.is_strict && tags().any(|tag| tag.json_type() == subject.kind()) => {
+            None if self.open && !context.state.is_strict && self.has_tags_of(subject.kind()) => {
                 context.note_unknown();
                 Ok(self.variants.len())
             }
             None => {
-                let error = rules::not_one_of(&tags().collect::<Vec<_>>());
-                match lenient::unquoted(subject).filter(|_| tags().any(|tag| tag.json_type() == Kind::Number)) {
+                let mut tags = Vec::new();
+                self.variants.iter().for_each(|variant| tags.extend_from_slice(variant.tags));
+                let error = rules::not_one_of(&tags);
+                match lenient::unquoted(subject).filter(|_| self.has_tags_of(Kind::Number)) {
                     Some(number) if self.accepts_quoted_tags() => self.tagged(number, context),
                     Some(_) => Err(rules::in_quotes(error.rule(), error.expected())),
                     None => Err(error),
@@ -162,10 +169,9 @@ impl Union {
         self.variants.iter().any(|variant| variant.kind == Some(Kind::Object) && accepts(variant.rules))
     }
 
-    /// The number that a tag stands for, if it is in quotes and only numbers are `listed`. Otherwise the tag itself.
-    fn meant<'a>(&self, tag: Subject<'a>, mut listed: impl Iterator<Item = &'static Literal>) -> Subject<'a> {
-        let is_meant = |_: &_| listed.all(|own| own.json_type() != Kind::String) && self.accepts_quoted_tags();
-        lenient::unquoted(tag).filter(is_meant).unwrap_or(tag)
+    /// The number that a tag in quotes stands for, unless strings are listed too. Otherwise the tag itself.
+    fn meant<'a>(&self, tag: Subject<'a>, lists_strings: bool) -> Subject<'a> {
+        (!lists_strings && self.accepts_quoted_tags()).then(|| lenient::unquoted(tag)).flatten().unwrap_or(tag)
     }
 
     /// Looks ahead for the tag. Where the source cannot, holds only the members before it.
@@ -250,29 +256,33 @@ impl Union {
             context.state.restore(checkpoint);
             self.read_value(at, value, context, read)
         };
-        let (mut fits, mut errors, mut last_tried) = (SmallVec::<[_; 4]>::new(), Vec::new(), None);
-        let stated = self
-            .narrowed_by
-            .and_then(|key| Some(self.meant(value.get(key)?, self.variants.iter().flat_map(|own| own.tags))));
+        let (mut best, mut errors, mut last_tried, mut is_hidden) = (None::<(usize, usize)>, Vec::new(), None, false);
+        let stated = self.narrowed_by.and_then(|key| Some(self.meant(value.get(key)?, self.has_tags_of(Kind::String))));
         let lists_it = |variant: &Variant| stated.is_some_and(|stated| variant.lists(stated));
         let is_listed = self.variants.iter().any(lists_it);
-        let is_possible = |variant: &Variant| !is_listed || variant.tags.is_empty() || lists_it(variant);
-        for at in self.candidates(value.kind()).filter(|&at| is_possible(&self.variants[at])) {
+        for (at, variant) in self.variants.iter().enumerate() {
+            if !variant.takes(value.kind()) {
+                continue;
+            }
+            // One variant's error may show a key that another marks as sensitive.
+            is_hidden |= rules::hold_sensitive(variant.rules);
+            if is_listed && !variant.tags.is_empty() && !lists_it(variant) {
+                continue;
+            }
             // A free-form variant understands nothing, but is better than dropping fields.
-            unknowns.set(usize::from(self.variants[at].kind.is_none()));
+            unknowns.set(usize::from(variant.kind.is_none()));
             last_tried = Some(at);
             match attempt(at) {
-                Ok(()) => fits.push((unknowns.get(), at)),
+                Ok(()) if best.is_none_or(|(fewest, _)| unknowns.get() < fewest) => best = Some((unknowns.get(), at)),
+                Ok(()) => {}
                 Err(error) if error.is_too_deep() => return Err(error),
                 Err(error) => errors.push(error),
             }
-            if matches!(fits.last(), Some((0, _))) {
+            if matches!(best, Some((0, _))) {
                 break;
             }
         }
-        let Some(&(fewest, best)) = fits.iter().min() else {
-            // One variant's error may show a key that another marks as sensitive.
-            let is_hidden = self.candidates(value.kind()).any(|at| rules::hold_sensitive(self.variants[at].rules));
+        let Some((fewest, best)) = best else {
             return Err(if is_hidden { closest(errors).cut_at(0) } else { closest(errors) });
         };
         if last_tried != Some(best) {
@@ -285,17 +295,22 @@ impl Union {
 
 /// The error of the variant that got furthest, or a summary where several got as far.
 #[cold]
-fn closest(mut errors: Vec<Error>) -> Error {
-    // Such a variant was the right one, and the error says how to make it fit.
-    if let Some(at) = errors.iter().position(Error::is_unfit) {
-        return errors.swap_remove(at);
+fn closest(errors: Vec<Error>) -> Error {
+    let (mut furthest, mut closest) = ((0, false), Vec::new());
+    for error in errors {
+        // Such a variant was the right one, and the error says how to make it fit.
+        if error.is_unfit() {
+            return error;
+        }
+        let progress = (error.pointer().matches('/').count(), error.rule() != BrokenRule::Required);
+        if progress > furthest {
+            (furthest, closest) = (progress, vec![error]);
+        } else if progress == furthest && closest.last() != Some(&error) {
+            closest.push(error);
+        }
     }
-    let progress = |error: &Error| (error.pointer().matches('/').count(), error.rule() != BrokenRule::Required);
-    let furthest = errors.iter().map(progress).max();
-    errors.retain(|error| Some(progress(error)) == furthest);
-    errors.dedup();
-    match (errors.len(), furthest) {
-        (1, _) | (_, Some((2.., _))) => errors.swap_remove(0),
-        _ => Error::no_variant(rules::either(&errors)),
+    match (closest.len(), furthest) {
+        (1, _) | (_, (2.., _)) => closest.swap_remove(0),
+        _ => Error::no_variant(rules::either(&closest)),
     }
 }

@@ -1,4 +1,6 @@
-//! Holding a value to a table of conditions.
+//! Checking a value against a table of conditions.
+//!
+//! The functions are `#[inline]`, so only a crate whose contracts have conditions compiles them.
 
 use std::collections::BTreeMap;
 
@@ -11,6 +13,7 @@ use crate::{BrokenRule, Error};
 type Verdict = Result<(), Option<Error>>;
 
 /// `hides_keys` keeps the keys that the table does not name out of the error.
+#[inline]
 pub(super) fn check(table: &'static [Subschema], root: Subject<'_>, hides_keys: bool) -> Result<(), Error> {
     let mut checker = Checker { table, hides_keys, explains: true, verdicts: BTreeMap::new() };
     let position = if let Subject::Whole(node) = root { node.position } else { 0 };
@@ -30,6 +33,7 @@ struct Value<'a> {
 }
 
 impl<'a> Value<'a> {
+    #[inline]
     fn of(node: Node<'a>) -> Self {
         Self { subject: node.subject().rounded(), position: node.position }
     }
@@ -44,6 +48,7 @@ struct Checker {
 }
 
 impl Checker {
+    #[inline]
     fn all(&mut self, keywords: Subschema, value: &Value<'_>) -> Verdict {
         for keyword in keywords {
             match (keyword, value.subject) {
@@ -57,6 +62,7 @@ impl Checker {
         Ok(())
     }
 
+    #[inline]
     fn holds(&mut self, keywords: Subschema, value: &Value<'_>) -> bool {
         let explains = std::mem::replace(&mut self.explains, false);
         let verdict = self.all(keywords, value);
@@ -64,10 +70,12 @@ impl Checker {
         verdict.is_ok()
     }
 
+    #[inline]
     fn demand(&self, holds: bool, error: &dyn Fn() -> Error) -> Verdict {
         if holds { Ok(()) } else { Err(self.explains.then(error)) }
     }
 
+    #[inline]
     fn combination(&mut self, keyword: &Keyword, value: &Value<'_>) -> Verdict {
         let (holds, rule) = match *keyword {
             If(test, then, otherwise) => {
@@ -84,6 +92,7 @@ impl Checker {
     }
 
     /// How many of the choices hold, up to `enough`.
+    #[inline]
     fn count(&mut self, choices: &[Subschema], value: &Value<'_>, enough: usize) -> usize {
         let mut count = 0;
         for choice in choices {
@@ -92,6 +101,7 @@ impl Checker {
         count
     }
 
+    #[inline]
     fn reference(&mut self, at: usize, value: &Value<'_>) -> Verdict {
         match self.verdicts.get(&(value.position, at)) {
             Some(true) => return Ok(()),
@@ -103,6 +113,7 @@ impl Checker {
         verdict
     }
 
+    #[inline]
     fn assertion(&self, keyword: &Keyword, subject: Subject<'_>) -> Verdict {
         match (keyword, subject) {
             (Meets(rule), _) => check_rule(rule, subject).map_err(|error| self.explains.then_some(error)),
@@ -120,6 +131,7 @@ impl Checker {
         }
     }
 
+    #[inline]
     fn items(&mut self, keyword: &Keyword, array: Node<'_>) -> Verdict {
         let (start, count, inner) = match *keyword {
             Item(at, inner) => (at, 1, inner),
@@ -133,6 +145,7 @@ impl Checker {
         Ok(())
     }
 
+    #[inline]
     fn contains(&mut self, inner: Subschema, least: usize, most: Option<usize>, array: Node<'_>) -> Verdict {
         let mut count = 0;
         for item in array.children() {
@@ -147,6 +160,7 @@ impl Checker {
         self.demand(most.is_none_or(|most| count <= most), &|| unmet(BrokenRule::MaxContains))
     }
 
+    #[inline]
     fn members(&mut self, keyword: &Keyword, object: Node<'_>) -> Verdict {
         let (keys, values, rule) = match *keyword {
             Required(key) => return self.demand(object.get(key).is_some(), &|| Error::missing(key)),

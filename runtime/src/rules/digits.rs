@@ -47,18 +47,20 @@ impl Digits<'_> {
     pub fn is_printed_float(self) -> bool {
         /// No `f64` has more before its point.
         const MOST_DIGITS: usize = 309;
-        let mantissa = self.text.split(|byte| matches!(byte, b'e' | b'E')).next().unwrap_or_default();
-        let places = mantissa
-            .iter()
-            .filter(|byte| byte.is_ascii_digit())
-            .skip_while(|digit| **digit == b'0')
-            .count()
-            .clamp(1, MOST_DIGITS)
-            - 1;
+        let mut digits = 0;
+        for byte in self.text {
+            match byte {
+                b'e' | b'E' => break,
+                b'0' if digits == 0 => {}
+                _ => digits += usize::from(byte.is_ascii_digit()),
+            }
+        }
+        let places = digits.clamp(1, MOST_DIGITS) - 1;
         self.nearest.is_finite() && Decimal::parse(format!("{:.places$e}", self.nearest).as_bytes()) == self.decimal()
     }
 
     /// Checks one rule against every digit, and not against the nearest `f64`.
+    #[inline]
     pub fn check_exactly(self, rule: &Rule) -> Result<(), Error> {
         let stand_in = match *rule {
             Rule::Minimum(bound)

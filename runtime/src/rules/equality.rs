@@ -1,6 +1,6 @@
 //! Equality as JSON Schema has it: `1.0` is `1`, and the order of keys does not count.
 
-use std::collections::HashSet;
+use std::collections::{BinaryHeap, HashSet};
 
 use super::{Node, Number, Subject, Tree};
 
@@ -21,7 +21,13 @@ pub(super) fn first_repeat(array: Node<'_>) -> Option<usize> {
         ends.push(bytes.len());
     }
     let (mut seen, mut start) = (HashSet::with_capacity(ends.len()), 0);
-    ends.into_iter().position(|end| !seen.insert(&bytes[std::mem::replace(&mut start, end)..end]))
+    for end in ends {
+        if !seen.insert(&bytes[start..end]) {
+            return Some(seen.len());
+        }
+        start = end;
+    }
+    None
 }
 
 /// Appends bytes that are the same just for equal values.
@@ -47,10 +53,12 @@ fn encode(value: Node<'_>, bytes: &mut Vec<u8>) {
         }
         Subject::Whole(object) => {
             bytes.push(b'{');
-            let mut members = object.children();
-            let keys = std::iter::from_fn(|| members.next_member()).map(|(key, _)| (key.text(), key.position));
             // A heap sorts with far less code to compile than a slice does.
-            for (_, key) in std::collections::BinaryHeap::from_iter(keys).into_sorted_vec() {
+            let (mut members, mut keys) = (object.children(), BinaryHeap::with_capacity(object.len()));
+            while let Some((key, _)) = members.next_member() {
+                keys.push((key.text(), key.position));
+            }
+            while let Some((_, key)) = keys.pop() {
                 encode(object.at(key), bytes);
                 encode(object.at(key + 1), bytes);
             }

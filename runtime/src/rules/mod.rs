@@ -195,7 +195,7 @@ fn check_rule(rule: &Rule, subject: Subject<'_>) -> Result<(), Error> {
         }
         (&Rule::RequiredAny(sets), Whole(o)) if o.is_object() => {
             let holds = sets.iter().any(|keys| keys.iter().all(|key| o.get(key).is_some()));
-            demand!(holds, BrokenRule::Required, "the fields {}", either(sets.iter().map(|keys| keys.join(" and "))))
+            demand!(holds, BrokenRule::Required, "the fields {}", either_of(sets.len(), &|at| sets[at].join(" and ")))
         }
         (&Rule::DependentRequired(key, keys), Whole(o)) if o.get(key).is_some() => {
             let error = |lacking| {
@@ -204,11 +204,14 @@ fn check_rule(rule: &Rule, subject: Subject<'_>) -> Result<(), Error> {
             keys.iter().find(|key| o.get(key).is_none()).map_or(Ok(()), |lacking| Err(error(lacking)))
         }
         (&Rule::Keys(rules), Whole(o)) if o.is_object() => {
-            o.children().step_by(2).map(Node::text).try_for_each(|key| {
-                check(rules, Str(key)).map_err(|error| {
-                    Error::new(BrokenRule::PropertyNames, format_args!("a key that is {}", error.expected())).under(key)
-                })
-            })
+            let mut members = o.children();
+            while let Some((key, _)) = members.next_member() {
+                if let Err(error) = check(rules, Str(key.text())) {
+                    let expected = format_args!("a key that is {}", error.expected());
+                    return Err(Error::new(BrokenRule::PropertyNames, expected).under(key.text()));
+                }
+            }
+            Ok(())
         }
         (&Rule::OneOf(_) | &Rule::Major(_) | &Rule::Satisfies(_), Subject::Null) | (_, Count(_)) => Ok(()),
         (&Rule::OneOf(values), _) if values.iter().any(|value| subject.is(value)) => Ok(()),
@@ -224,12 +227,13 @@ fn check_rule(rule: &Rule, subject: Subject<'_>) -> Result<(), Error> {
         (&Rule::Types([]), _) => Err(Error::new(BrokenRule::False, "no value here")),
         (&Rule::Types(kinds), _) if kinds.contains(&subject.kind()) => Ok(()),
         (&Rule::Types(kinds), _) => {
-            Err(Error::wrong_type(kind_names(kinds.iter().copied()), subject.kind() == Kind::Null))
+            Err(Error::wrong_type(kind_names(&|kind| kinds.contains(&kind)), subject.kind() == Kind::Null))
         }
         (&Rule::AnyOf(choices), _) if choices.iter().any(|rules| check(rules, subject).is_ok()) => Ok(()),
         (&Rule::AnyOf(choices), _) => {
-            let errors = choices.iter().filter_map(|rules| check(rules, subject).err());
-            Err(Error::new(BrokenRule::AnyOf, either(errors.map(|error| error.expected().to_owned()))))
+            let expected =
+                |at| check(choices[at], subject).err().map_or(String::new(), |error| error.expected().into());
+            Err(Error::new(BrokenRule::AnyOf, either_of(choices.len(), &expected)))
         }
         (&Rule::Satisfies(schema), _) => schema.check(subject, false),
         _ => Ok(()),
@@ -257,11 +261,16 @@ pub(crate) fn in_quotes(rule: BrokenRule, expected: &str) -> Error {
 }
 
 /// `a or b or c`, cut short where a contract lists hundreds.
-pub(crate) fn either(choices: impl IntoIterator<Item: Display>) -> String {
+pub(crate) fn either(choices: &[impl Display]) -> String {
+    either_of(choices.len(), &|at| choices[at].to_string())
+}
+
+fn either_of(count: usize, choice: &dyn Fn(usize) -> String) -> String {
     const SHOWN: usize = 12;
-    let mut choices: Vec<_> = choices.into_iter().take(SHOWN + 1).map(|choice| choice.to_string()).collect();
-    if let Some(last) = choices.get_mut(SHOWN) {
-        *last = "another listed value".to_owned();
+    let mut text = String::new();
+    for at in 0..count.min(SHOWN) {
+        text += if at == 0 { "" } else { " or " };
+        text += &choice(at);
     }
-    choices.join(" or ")
+    text + if count > SHOWN { " or another listed value" } else { "" }
 }

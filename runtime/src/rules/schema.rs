@@ -7,6 +7,8 @@ use crate::{BrokenRule, Error};
 pub struct Schema {
     /// The root and the subschemas that it refers to. Empty where `json` stands for it.
     table: &'static [Subschema],
+    /// A pointer, so that only a crate with conditions compiles the code that checks them.
+    check: fn(&Self, Subject<'_>, bool) -> Result<(), Error>,
     /// A JSON Schema 2020-12 document, compiled on first use.
     json: &'static str,
     /// The same without the reader's tolerance, where that differs.
@@ -19,6 +21,7 @@ impl Schema {
     pub const fn new(json: &'static str) -> Self {
         Self {
             table: &[],
+            check: Self::validate,
             json,
             as_written: None,
             #[cfg(feature = "full-validation")]
@@ -26,9 +29,11 @@ impl Schema {
         }
     }
 
+    #[inline]
     pub const fn of(table: &'static [Subschema]) -> Self {
         let mut schema = Self::new("");
         schema.table = table;
+        schema.check = |schema, subject, hides_keys| condition::check(schema.table, subject, hides_keys);
         schema
     }
 
@@ -39,11 +44,7 @@ impl Schema {
 
     /// `hides_keys` keeps the keys that the schema does not name out of the error.
     pub(super) fn check(&self, subject: Subject<'_>, hides_keys: bool) -> Result<(), Error> {
-        if self.table.is_empty() {
-            self.validate(subject, hides_keys)
-        } else {
-            condition::check(self.table, subject, hides_keys)
-        }
+        (self.check)(self, subject, hides_keys)
     }
 }
 
@@ -83,8 +84,8 @@ impl Schema {
     /// How many steps of a pointer are indexes, or keys that the schema itself spells out.
     fn public_steps(&self, pointer: &str, mut value: &crate::Value) -> usize {
         let is_public = |step: &&str| {
-            let (key, is_index) = (step.replace("~1", "/").replace("~0", "~"), value.is_array());
-            value = if is_index { &value[key.parse().unwrap_or(usize::MAX)] } else { &value[&key] };
+            let (key, is_index) = (event_contracts_base::pointer::key(step), value.is_array());
+            value = if is_index { &value[key.parse().unwrap_or(usize::MAX)] } else { &value[&*key] };
             is_index || self.json.contains(&crate::Value::from(key).to_string())
         };
         pointer.split('/').skip(1).take_while(is_public).count()

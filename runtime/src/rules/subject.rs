@@ -7,15 +7,15 @@ use crate::Value;
 /// A value that a contract states.
 pub type Literal = event_contracts_base::Literal<&'static str>;
 
-pub(crate) fn kind_names(kinds: impl Iterator<Item = Kind>) -> String {
-    either(std::collections::BTreeSet::from_iter(kinds).into_iter().map(|kind| match kind {
-        Kind::Null => "null",
-        Kind::Boolean => "a boolean",
-        Kind::Number => "a number",
-        Kind::String => "a string",
-        Kind::Array => "an array",
-        Kind::Object => "an object",
-    }))
+/// The chosen JSON types in words.
+pub(crate) fn kind_names(is_chosen: &dyn Fn(Kind) -> bool) -> String {
+    let mut names = Vec::new();
+    for kind in Kind::ALL {
+        if is_chosen(kind) {
+            names.push(["null", "a boolean", "a number", "a string", "an array", "an object"][kind as usize]);
+        }
+    }
+    either(&names)
 }
 
 #[derive(Clone, Copy)]

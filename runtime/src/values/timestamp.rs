@@ -46,6 +46,7 @@ impl Timestamp {
     }
 
     /// The fraction has 0, 3, 6 or 9 digits. An offset that RFC 3339 cannot write gives way to UTC.
+    #[inline]
     pub(crate) fn from_unix_nanos(nanos: i128, offset_seconds: i32) -> Result<Self, Error> {
         let offset = if offset_seconds % 60 == 0 && i64::from(offset_seconds).abs() < DAY { offset_seconds } else { 0 };
         let fraction = format!(".{:09}", nanos.rem_euclid(SECOND));
@@ -183,6 +184,7 @@ impl Default for Timestamp {
 impl TryFrom<SystemTime> for Timestamp {
     type Error = Error;
 
+    #[inline]
     fn try_from(time: SystemTime) -> Result<Self, Error> {
         let since = time.duration_since(SystemTime::UNIX_EPOCH);
         let nanos = since.map_or_else(|early| -(early.duration().as_nanos() as i128), |since| since.as_nanos() as i128);
@@ -194,6 +196,7 @@ impl TryFrom<SystemTime> for Timestamp {
 impl TryFrom<Timestamp> for SystemTime {
     type Error = Error;
 
+    #[inline]
     fn try_from(time: Timestamp) -> Result<Self, Error> {
         let nanos = time.unix_nanos();
         let span = Duration::new((nanos.abs() / SECOND) as u64, (nanos.abs() % SECOND) as u32);

@@ -85,30 +85,34 @@ impl fmt::Debug for UnknownFields {
 }
 
 impl Ord for UnknownVariant {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         self.tag_key.cmp(other.tag_key).then_with(|| Sortable::of(&self.object).cmp(&Sortable::of(&other.object)))
     }
 }
 
 impl PartialOrd for UnknownVariant {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
 impl Ord for UnknownFields {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         Sortable::object(&self.0).cmp(&Sortable::object(&other.0))
     }
 }
 
 impl PartialOrd for UnknownFields {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-/// A `Value` with an order that means nothing, but agrees with `==`.
+/// A `Value` with an arbitrary order that agrees with `==`. It is `#[inline]` because few crates derive `Ord`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Sortable<'a> {
     Scalar(String),
@@ -117,6 +121,7 @@ enum Sortable<'a> {
 }
 
 impl<'a> Sortable<'a> {
+    #[inline]
     fn of(value: &'a Value) -> Self {
         match value {
             Value::Array(items) => Self::Array(items.iter().map(Self::of).collect()),

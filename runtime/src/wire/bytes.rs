@@ -32,10 +32,6 @@ impl Encode for Bytes<'_> {
         self.written.write(body)
     }
 
-    fn rewrite(&self, _: &[u8]) -> Option<Vec<u8>> {
-        None
-    }
-
     fn as_binary(&self) -> Option<&dyn Binary> {
         self.key
     }

@@ -27,6 +27,7 @@ impl Wire {
         self.encode_copies(&message.metadata, &new, &old)
     }
 
+    #[inline]
     fn encode_copies(&self, metadata: &Metadata, new: &dyn Encode, old: &dyn Encode) -> Result<[Record; 2], Error> {
         let (new_info, old_info) = (new.info(), old.info());
         if new_info.name != old_info.name || new_info.id == old_info.id {
@@ -52,6 +53,7 @@ impl Wire {
     }
 
     /// The JSON of both copies. Under a convention that trusts the payload, they state the same id.
+    #[inline]
     fn write_copies(&self, metadata: &Metadata, payloads: [&dyn Encode; 2]) -> Result<[Written; 2], Error> {
         let [new, old] = [self.write_payload(metadata, payloads[0])?, self.write_payload(metadata, payloads[1])?];
         // Another major cannot hold all that one has, so it is enough that one copy is the message as it came.
@@ -84,6 +86,7 @@ impl Wire {
 }
 
 /// The id of the second copy. It follows from the first's, so that encoding again gives the same one.
+#[inline]
 fn sibling_id(id: &str, major: u32) -> String {
     // Spread over the last 48 bits, so that ids which count upwards do not run into their siblings.
     const SPREAD: u128 = 0x9e37_79b9_7f4b;

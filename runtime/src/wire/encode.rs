@@ -10,7 +10,7 @@ use super::dispatch::{is_like_type, split_major};
 use super::payload::{Outgoing, Payload};
 use super::relay;
 use super::values::{Attribute, Encode, Message, Metadata, Record, Written};
-use crate::{BrokenRule, ContractInfo, Error};
+use crate::{BrokenRule, ContractInfo, Error, Version};
 
 impl Wire {
     /// Checks the payload against its contract and writes the message as a record.
@@ -85,7 +85,8 @@ impl Wire {
     pub(super) fn write(&self, metadata: &Metadata, payload: &dyn Encode, sibling: &str) -> Result<Record, Error> {
         let info = payload.info();
         let carried = metadata.get(Attribute::Version).filter(|_| metadata.origin.is_of_contract(info));
-        let version = carried.map_or_else(|| info.version.to_string().into(), Cow::from);
+        let mut digits = [0; 3];
+        let version = carried.map_or_else(|| version_text(info.version, &mut digits), Cow::from);
         let traceparent = metadata.traceparent();
         let wire_type = match (chosen_type(metadata, info)?, self.convention) {
             (Some(chosen), convention) if !convention.is_self_describing() => chosen,
@@ -163,21 +164,28 @@ impl Wire {
     }
 }
 
+/// Nearly every version has two digits, which need no allocation.
+fn version_text(version: Version, digits: &mut [u8; 3]) -> Cow<'_, str> {
+    let Version { major: major @ ..10, minor: minor @ ..10 } = version else { return version.to_string().into() };
+    *digits = [b'0' + major as u8, b'.', b'0' + minor as u8];
+    str::from_utf8(digits).unwrap_or_default().into()
+}
+
 /// Which of a contract's several types a message has: the one that it came with or was given, or else the first.
 fn chosen_type(metadata: &Metadata, info: &ContractInfo) -> Result<Option<&'static str>, Error> {
     let is_given = metadata.origin.has_given_type;
     if info.other_types.is_empty() && !is_given {
         return Ok(None);
     }
-    let own = metadata.message_type();
-    let exact = info.wire_types().find(|listed| Some(*listed) == own);
+    let (own, listed) =
+        (metadata.message_type().unwrap_or_default(), [info.wire_type.as_slice(), info.other_types].concat());
+    let exact = listed.iter().find(|listed| **listed == own);
     if is_given && exact.is_none() {
-        let listed = Vec::from_iter(info.wire_types()).join(", ");
-        return Err(Error::new(BrokenRule::Type, format_args!("one of the types that the contract lists ({listed})"))
-            .in_contract(info.id));
+        let expected = format_args!("one of the types that the contract lists ({})", listed.join(", "));
+        return Err(Error::new(BrokenRule::Type, expected).in_contract(info.id));
     }
-    let similar = || info.wire_types().find(|listed| own.is_some_and(|own| is_like_type(listed, own)));
-    Ok(exact.or_else(similar).or(info.wire_type).filter(|_| !info.other_types.is_empty()))
+    let similar = || listed.iter().find(|listed| is_like_type(listed, own));
+    Ok(exact.or_else(similar).copied().or(info.wire_type).filter(|_| !info.other_types.is_empty()))
 }
 
 /// Carries the correlation and the causation of a follow-up into a payload that has fields for them.

@@ -15,6 +15,7 @@ impl Wire {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn missing_among(&self, contracts: Contracts<'_>, record: &Record) -> Option<SchemaId> {
         let body = record.body.as_deref()?;
         let in_prefix = || Frame::may_start(body).then(|| Frame::in_prefix(body, self.framer.stated).ok())?;

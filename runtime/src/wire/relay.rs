@@ -29,13 +29,11 @@ pub(super) fn write_payload(metadata: &Metadata, payload: &dyn Encode) -> Result
 
 #[cold]
 pub(super) fn lost_fields(info: &ContractInfo) -> Error {
-    if info.is_binary() {
-        let expected = "the payload as it was received, since it came with fields that its type does not hold \
-            (`Message::without_unknown_fields` gives them up)";
-        return Error::new(BrokenRule::UnknownFields, expected).in_contract(info.id);
-    }
-    let expected = "the payload as it was received, since it came with fields that its type does not hold \
-        (the setting `keep-unknown-fields` holds them, and `Message::without_unknown_fields` gives them up)";
+    let setting = if info.is_binary() { "" } else { "the setting `keep-unknown-fields` holds them, and " };
+    let expected = format_args!(
+        "the payload as it was received, since it came with fields that its type does not hold \
+         ({setting}`Message::without_unknown_fields` gives them up)"
+    );
     Error::new(BrokenRule::UnknownFields, expected).in_contract(info.id)
 }
 

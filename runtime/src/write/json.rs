@@ -58,13 +58,13 @@ impl ser::Error for Error {
 impl<'a> Writer<'a> {
     /// An optimised build can write a field's name without looking for escapes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn field_name(&mut self, name: &'static str) -> Written {
+    fn field_name(&mut self, name: &str) -> Written {
         if self.next == Next::Raw { Ok(()) } else { self.json.write_key(name).map_err(too_large) }
     }
 
     #[inline(never)]
     fn key(&mut self, key: &str) -> Written {
-        self.json.write_key(key).map_err(too_large)
+        self.field_name(key)
     }
 
     /// Writes a scalar, or its text where a key is due.
@@ -110,8 +110,8 @@ impl<'a> Writer<'a> {
 }
 
 macro_rules! scalars {
-    ($($method:ident($type:ty) $write:ident;)*) => {$(
-        #[inline(never)]
+    ($(#[$inline:meta] $method:ident($type:ty) $write:ident;)*) => {$(
+        #[$inline]
         fn $method(self, value: $type) -> Written {
             self.scalar(value, |json, value| json.$write(value.into()))
         }
@@ -138,13 +138,14 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
     type SerializeStructVariant = Open<'w, 'a>;
 
     scalars! {
-        serialize_bool(bool) write_bool;
-        serialize_i64(i64) write_i64;
-        serialize_u64(u64) write_u64;
-        serialize_i128(i128) write_i128;
-        serialize_u128(u128) write_u128;
-        serialize_f32(f32) write_f32;
-        serialize_f64(f64) write_f64;
+        #[inline(never)] serialize_bool(bool) write_bool;
+        #[inline(never)] serialize_i64(i64) write_i64;
+        #[inline(never)] serialize_u64(u64) write_u64;
+        #[inline(never)] serialize_f64(f64) write_f64;
+        // Only users' own types have these, so only their crates compile them.
+        #[inline] serialize_i128(i128) write_i128;
+        #[inline] serialize_u128(u128) write_u128;
+        #[inline] serialize_f32(f32) write_f32;
     }
 
     narrow_scalars! {
@@ -169,6 +170,7 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
         self.serialize_str(value.encode_utf8(&mut [0; 4]))
     }
 
+    #[inline]
     fn serialize_bytes(self, bytes: &[u8]) -> Written {
         self.collect_seq(bytes)
     }

@@ -5,7 +5,7 @@ mod tables;
 mod values;
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 pub(crate) use json::{append_json, takes_raw_json};
 use serde::Serialize;
@@ -101,17 +101,18 @@ fn check_appended(append: Append<'_>, rules: Rules) -> Result<(), Error> {
 /// A conditional field may have been set while `unknown_fields` holds its key too.
 fn check_keys(input: Input<'_>) -> Result<(), Error> {
     let Token::Ready(Subject::Whole(object)) = input.token else { return Ok(()) };
-    let (mut members, mut seen) = (object.children(), BTreeSet::new());
+    let (mut members, mut seen) = (object.children(), HashSet::with_capacity(object.len()));
     while object.is_object()
         && let Some((key, _)) = members.next_member()
     {
-        if !seen.insert(key.text()) {
+        if !seen.insert(key.text().as_bytes()) {
             return Err(Error::repeated(key.text()));
         }
     }
     Ok(())
 }
 
+#[inline]
 pub(crate) fn check_written(json: &[u8], rules: Rules, depth: usize) -> Result<(), Error> {
     read::read_document(json, Context { rules, state: &State::at_depth(depth) }, &mut None::<ExactValue>)
 }

@@ -2,6 +2,8 @@
 //!
 //! serde has no number wider than 128 bits, so decimal types read and write their digits as a string.
 //! What a type writes shows which kind it is, and whether it kept the number.
+//!
+//! The functions are `#[inline]`, so only a crate that has such a type compiles them.
 
 use crate::read::{self, ExactValue};
 use crate::rules::{Decimal, Number};
@@ -17,6 +19,7 @@ pub(super) trait Target {
 }
 
 /// `is_exact` says that a fraction must not be rounded either.
+#[inline]
 pub(super) fn read(given: &ExactValue, is_exact: bool, target: &mut dyn Target) -> Result<(), Error> {
     let (name, json) = (target.type_name(), write_json(given)?);
     let is_read = target.read(&json)
@@ -46,6 +49,7 @@ pub(super) fn read(given: &ExactValue, is_exact: bool, target: &mut dyn Target) 
     Err(Error::unfit(BrokenRule::Type, format_args!("a number that fits `{name}` exactly ({remedy})")))
 }
 
+#[inline]
 fn is_kept(digits: &str, kept: Option<&ExactValue>, is_exact: bool) -> bool {
     let given = Decimal::parse(digits.as_bytes());
     match kept {
@@ -56,6 +60,7 @@ fn is_kept(digits: &str, kept: Option<&ExactValue>, is_exact: bool) -> bool {
     }
 }
 
+#[inline]
 fn number_in_text(value: Option<&ExactValue>) -> Option<Decimal> {
     let Some(ExactValue::Other(Value::String(text))) = value else { return None };
     ExactValue::number(text.clone()).map(|_| Decimal::parse(text.as_bytes()))
@@ -64,22 +69,27 @@ fn number_in_text(value: Option<&ExactValue>) -> Option<Decimal> {
 /// Another spelling of a number, given what the type wrote in its place.
 type Respell = fn(&str, Option<&ExactValue>) -> Option<ExactValue>;
 
+#[inline]
 fn as_integer(digits: &str, _: Option<&ExactValue>) -> Option<ExactValue> {
     ExactValue::number(Number::Int(Decimal::parse(digits.as_bytes()).to_integer()?).to_string())
 }
 
+#[inline]
 fn as_text(digits: &str, _: Option<&ExactValue>) -> Option<ExactValue> {
     Some(ExactValue::Other(digits.into()))
 }
 
+#[inline]
 fn as_text_if_written_so(digits: &str, written: Option<&ExactValue>) -> Option<ExactValue> {
     number_in_text(written).and_then(|_| as_text(digits, written))
 }
 
+#[inline]
 fn offer_respelt(given: &ExactValue, written: Option<&ExactValue>, respell: Respell, target: &mut dyn Target) -> bool {
     write_json(&respelt(given, written, respell)).is_ok_and(|json| target.read(&json))
 }
 
+#[inline]
 fn respelt(given: &ExactValue, written: Option<&ExactValue>, respell: Respell) -> ExactValue {
     match given {
         ExactValue::Number(digits) => respell(digits.get(), written).unwrap_or_else(|| given.clone()),
@@ -94,6 +104,7 @@ fn respelt(given: &ExactValue, written: Option<&ExactValue>, respell: Respell) -
 }
 
 /// Whether `holds` for each number, with what the type wrote in its place.
+#[inline]
 fn all_numbers(
     given: &ExactValue,
     written: Option<&ExactValue>,
@@ -107,10 +118,12 @@ fn all_numbers(
     }
 }
 
+#[inline]
 fn item(array: Option<&ExactValue>, at: usize) -> Option<&ExactValue> {
     if let ExactValue::Array(items) = array? { items.get(at) } else { None }
 }
 
+#[inline]
 fn member<'a>(object: Option<&'a ExactValue>, key: &str) -> Option<&'a ExactValue> {
     if let ExactValue::Object(members) = object? { members.get(key) } else { None }
 }

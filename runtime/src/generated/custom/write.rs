@@ -28,6 +28,7 @@ impl<T: Serialize> Serialize for CustomNumber<&T> {
     }
 }
 
+#[inline]
 fn parsed(json: Result<Vec<u8>, Error>) -> Result<ExactValue, Error> {
     read::from_json(&json?)
 }
@@ -56,6 +57,7 @@ impl Serialize for Portable<'_> {
     }
 }
 
+#[inline]
 fn check(write: &dyn Fn() -> Result<Vec<u8>, Error>, rules: Rules, depth: usize) -> Result<(), Error> {
     // The generated types inside it have not been checked.
     match Checked::suspend(write)?.as_slice() {

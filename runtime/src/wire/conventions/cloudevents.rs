@@ -105,24 +105,32 @@ pub(super) fn read_binary_headers(
             _ => others.push((header, raw)),
         }
     }
-    read_transport_headers(others.into_iter(), &[(CONTENT_TYPE, Attribute::ContentType)], metadata);
+    read_transport_headers(&others, &[(CONTENT_TYPE, Attribute::ContentType)], metadata);
     Ok(())
 }
 
 pub(super) fn read_structured_headers(headers: &Headers, metadata: &mut Metadata) {
-    read_transport_headers(headers.iter().filter(|(name, _)| !is_same_name(name, CONTENT_TYPE)), &[], metadata);
+    let mut others = SmallVec::<[_; 6]>::new();
+    for header in headers.iter() {
+        if !is_same_name(header.0, CONTENT_TYPE) {
+            others.push(header);
+        }
+    }
+    read_transport_headers(&others, &[], metadata);
 }
 
 /// Reads the headers that are no attributes, once those are read.
-fn read_transport_headers<'h>(
-    headers: impl Iterator<Item = (&'h str, Option<&'h [u8]>)>,
-    names: Names,
-    metadata: &mut Metadata,
-) {
+fn read_transport_headers(headers: &[(&str, Option<&[u8]>)], names: Names, metadata: &mut Metadata) {
     // A null attribute is an absent one, and some SDKs write an absent `subject` or `dataschema` as empty text.
     let is_absent =
         |name: &str, value: &Value| value.is_null() || (value == "" && [SUBJECT, DATA_SCHEMA].contains(&name));
-    metadata.extensions.retain(|name, value| !is_absent(name, value));
+    if metadata.extensions.iter().any(|(name, value)| is_absent(name, value)) {
+        for (name, value) in std::mem::take(&mut metadata.extensions) {
+            if !is_absent(&name, &value) {
+                metadata.extensions.insert(name, value);
+            }
+        }
+    }
     if metadata.get(Attribute::Traceparent).is_none() {
         metadata.set(Attribute::Tracestate, "");
     }
@@ -130,7 +138,7 @@ fn read_transport_headers<'h>(
         metadata.set(Attribute::Baggage, &baggage);
     }
     // That header only repeats the event's id, for the broker.
-    read_headers(headers.filter(|(name, _)| *name != MESSAGE_ID), [TRACE_HEADERS, names], metadata);
+    read_headers(headers.iter().copied().filter(|(name, _)| *name != MESSAGE_ID), [TRACE_HEADERS, names], metadata);
 }
 
 /// A header's value under the NATS binding: unquoted as in HTTP, and then percent-decoded once.
@@ -145,15 +153,20 @@ fn unescaped(value: &[u8]) -> Cow<'_, [u8]> {
 pub(super) fn write_headers(binding: Binding, attributes: &Attributes<'_>, metadata: &Metadata) -> Headers {
     let prefix = PREFIXES.iter().find(|(_, own)| *own == binding).map_or("", |(prefix, _)| prefix);
     let mut headers = Headers::with_capacity(CLOUDEVENTS.len() + TRACE_HEADERS.len(), USUAL_METADATA_SIZE);
+    let prefixed = |name: &str| String::with_capacity(prefix.len() + name.len()) + prefix + name;
     let mut append = |name: &str, text: &str| match binding {
         Binding::Nats => {
             let escaped = Cow::from(utf8_percent_encode(text, NATS_ESCAPES));
-            headers.append([prefix, name].concat(), Some(escaped.as_bytes()));
+            headers.append(prefixed(name), Some(escaped.as_bytes()));
         }
         _ if name == DATA_CONTENT_TYPE => headers.append(CONTENT_TYPE, Some(text.as_bytes())),
-        _ => headers.append([prefix, name].concat(), Some(text.as_bytes())),
+        _ => headers.append(prefixed(name), Some(text.as_bytes())),
     };
-    attributes.named(CLOUDEVENTS).chain(attributes.named(CLOUDEVENTS_KEY)).for_each(|(name, text)| append(name, text));
+    for names in [CLOUDEVENTS, CLOUDEVENTS_KEY] {
+        for (name, text) in attributes.named(names) {
+            append(name, text);
+        }
+    }
     for (name, value) in &metadata.extensions {
         append(name, &value.as_str().map_or_else(|| value.to_string().into(), Cow::from));
     }
@@ -173,11 +186,19 @@ fn is_subject(text: &str) -> bool {
 }
 
 fn is_uri_reference(text: &str) -> bool {
-    let is_escape =
-        |rest: &str| rest.as_bytes().first_chunk::<2>().is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit));
+    let mut rest = text.as_bytes();
+    while let [byte, after @ ..] = rest {
+        let is_allowed = match (byte, after) {
+            (b'%', [high, low, ..]) => high.is_ascii_hexdigit() && low.is_ascii_hexdigit(),
+            (b'%' | b'"' | b'<' | b'>' | b'\\' | b'^' | b'`' | b'{' | b'|' | b'}', _) => false,
+            _ => byte.is_ascii_graphic(),
+        };
+        if !is_allowed {
+            return false;
+        }
+        rest = after;
+    }
     !text.is_empty()
-        && text.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"<>\\^`{|}".contains(&byte))
-        && (!text.contains('%') || text.split('%').skip(1).all(is_escape))
 }
 
 fn is_absolute_uri(text: &str) -> bool {

@@ -10,11 +10,8 @@ pub fn content_type<'a>(convention: Convention, info: &ContractInfo, metadata: &
     let received = metadata.get(Attribute::ContentType).filter(|_| metadata.origin.is_of_contract(info));
     // On a CloudEvent's data, that type would have readers look for a second event inside.
     let misleads = |text: &str| matches!(convention, Convention::CloudEvents(_)) && cloudevents::is_event_format(text);
-    received
-        .into_iter()
-        .chain(info.content_type)
-        .find(|text| is_json(text) != info.is_binary() && !misleads(text))
-        .unwrap_or(info.codec.content_type())
+    let is_true = |text: &&str| is_json(text) != info.is_binary() && !misleads(text);
+    received.filter(is_true).or_else(|| info.content_type.filter(is_true)).unwrap_or(info.codec.content_type())
 }
 
 pub(super) fn is_json(content_type: &str) -> bool {

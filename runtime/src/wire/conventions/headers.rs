@@ -6,7 +6,7 @@ use crate::wire::values::{Attribute, Attributes, Headers, Metadata, Names, is_sa
 
 impl Headers {
     pub(super) fn from_attributes(names: Names, attributes: &Attributes<'_>) -> Self {
-        let size = attributes.named(names).map(|(_, text)| text.len()).sum();
+        let size = names.iter().fold(0, |size, (_, attribute)| size + attributes.get(*attribute).len());
         let mut headers = Self::with_capacity(names.len(), size);
         for (name, text) in attributes.named(names) {
             headers.append(name, Some(text.as_bytes()));

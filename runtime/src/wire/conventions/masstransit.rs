@@ -1,11 +1,13 @@
 //! What MassTransit sends: raw JSON with headers of its own, and its standard envelope. Neither is written.
 
 use super::names::CONTENT_TYPE;
+use super::wrapper_reader::read_member;
 use crate::pointer::{members, text_at};
+use crate::rules::Tree;
 use crate::wire::dispatch::{Contracts, Selection, Unknown};
 use crate::wire::values::reserved::strip_prefix_ignoring_case;
 use crate::wire::values::{Attribute, Headers, Metadata, Names};
-use crate::{Error, Map, read};
+use crate::{Error, read};
 
 pub(super) const MESSAGE: &str = "message";
 pub(super) const MESSAGE_POINTER: &str = "/message";
@@ -62,12 +64,12 @@ pub(super) fn looks_like_an_envelope(body: &[u8]) -> bool {
 /// Fills in the metadata from an envelope, and gives its types.
 pub(super) fn read_envelope(body: &[u8], metadata: &mut Metadata) -> Result<Vec<String>, Error> {
     let Some(members) = members(body) else {
-        return read::from_json::<Map<read::Rounded>>(body).and_then(|_| Err(Error::missing(MESSAGE_TYPE)));
+        return read_member(body, MESSAGE_TYPE, &mut Tree::new()).and(Err(Error::missing(MESSAGE_TYPE)));
     };
-    let only = |name: &str| match &Vec::from_iter(members.iter().filter(|(key, _)| key == name))[..] {
-        [] => Err(Error::missing(name)),
-        [(_, json)] => Ok(*json),
-        _ => Err(Error::repeated(name)),
+    let only = |name: &str| {
+        let mut named = members.iter().filter(|(key, _)| key == name);
+        let (_, json) = named.next().ok_or_else(|| Error::missing(name))?;
+        if named.next().is_none() { Ok(*json) } else { Err(Error::repeated(name)) }
     };
     let types = read::from_json(only(MESSAGE_TYPE)?).map_err(|error| error.under(MESSAGE_TYPE))?;
     only(MESSAGE)?;

@@ -1,5 +1,7 @@
 //! Reading an envelope or a structured CloudEvent around its payload.
 
+use std::borrow::Cow;
+
 use super::names;
 use super::shape::{DATA, DATA_BASE64, METADATA, Shape};
 use crate::pointer::text_at;
@@ -28,11 +30,7 @@ impl Wrapper {
     }
 
     pub(super) fn read(&mut self, shape: Shape, body: &[u8], on_data: OnData<'_>) -> Result<(), Error> {
-        let mut is_used = false;
         let read = |input: Input<'_>| {
-            if std::mem::replace(&mut is_used, true) {
-                *self = Self::new();
-            }
             let context = input.context;
             let read_all = |input: Input<'_>| {
                 input.with_members(&mut |members| self.read_members(shape, members, context, on_data))
@@ -55,10 +53,7 @@ impl Wrapper {
     ) -> Result<(), Error> {
         let (mut attributes, mut has_metadata) = (AttributeReader::new("", shape.names()), false);
         let mut key_attribute = AttributeReader::new("", names::CLOUDEVENTS_KEY);
-        while let Some(key) = members.key()? {
-            if attributes.read(&key, members, context, self)? {
-                continue;
-            }
+        while let Some(key) = attributes.read_until_other(members, context, self)? {
             let is_new = match (&*key, shape) {
                 (DATA, _) => {
                     on_data(&self.metadata, members, context).map(|()| !std::mem::replace(&mut self.has_data, true))
@@ -91,10 +86,9 @@ impl Wrapper {
         }
         let (context, mut attributes) = (input.context, AttributeReader::new("/metadata", names::ENVELOPE_METADATA));
         input.with_members(&mut |members| {
-            while let Some(key) = members.key()? {
-                if !attributes.read(&key, members, context, self)?
-                    && !keep(&key, members, context, &mut self.metadata.envelope_metadata)
-                        .map_err(|error| error.under(&key))?
+            while let Some(key) = attributes.read_until_other(members, context, self)? {
+                if !keep(&key, members, context, &mut self.metadata.envelope_metadata)
+                    .map_err(|error| error.under(&key))?
                 {
                     return Err(Error::repeated(&key));
                 }
@@ -135,12 +129,38 @@ struct AttributeReader {
     /// A JSON Pointer to the object.
     parent: &'static str,
     names: Names,
+    /// The names after the last one that came in the table's order.
+    likely: Names,
     seen: u32,
 }
 
 impl AttributeReader {
     fn new(parent: &'static str, names: Names) -> Self {
-        Self { parent, names, seen: 0 }
+        Self { parent, names, likely: names, seen: 0 }
+    }
+
+    /// Reads attributes up to the next other key, and gives that. `None` at the end of the object.
+    fn read_until_other<'m>(
+        &mut self,
+        members: &mut dyn Members<'m>,
+        context: Context<'_>,
+        wrapper: &mut Wrapper,
+    ) -> Result<Option<Cow<'m, str>>, Error> {
+        // Producers mostly keep the table's order, and comparing a key costs less than parsing it.
+        let mut untried = self.likely;
+        while let [named, rest @ ..] = untried {
+            if members.take_key(named.0) {
+                self.likely = rest;
+                self.read_value(*named, members, context, wrapper)?;
+            }
+            untried = rest;
+        }
+        while let Some(key) = members.key()? {
+            if !self.read(&key, members, context, wrapper)? {
+                return Ok(Some(key));
+            }
+        }
+        Ok(None)
     }
 
     /// False if the key is not one of them.
@@ -152,7 +172,17 @@ impl AttributeReader {
         context: Context<'_>,
         wrapper: &mut Wrapper,
     ) -> Result<bool, Error> {
-        let Some(&(name, attribute)) = self.names.iter().find(|(name, _)| *name == key) else { return Ok(false) };
+        let Some(named) = self.names.iter().find(|(name, _)| *name == key) else { return Ok(false) };
+        self.read_value(*named, members, context, wrapper).map(|()| true)
+    }
+
+    fn read_value(
+        &mut self,
+        (name, attribute): (&str, Attribute),
+        members: &mut dyn Members<'_>,
+        context: Context<'_>,
+        wrapper: &mut Wrapper,
+    ) -> Result<(), Error> {
         if self.seen & attribute.bit() != 0 {
             return Err(Error::repeated(name));
         }
@@ -163,7 +193,7 @@ impl AttributeReader {
             Kind::Null => Ok(()),
             _ => self.read_other_type(input, (name, attribute), wrapper),
         };
-        members.value(context, &mut sink(read)).map(|()| true).map_err(|error| error.under(name))
+        members.value(context, &mut sink(read)).map_err(|error| error.under(name))
     }
 
     /// Producers write numbers for versions and database ids, and anything for a time.

@@ -1,5 +1,7 @@
 //! Writing an envelope or a structured CloudEvent around a payload.
 
+use std::collections::HashMap;
+
 use base64::Engine;
 
 use super::shape::{DATA, DATA_BASE64, METADATA, Shape};
@@ -10,10 +12,17 @@ use crate::write::append_json;
 use crate::{BrokenRule, Error, Map, Value, read};
 
 /// The members of an object in a received envelope, each as it was written.
-type AsReceived<'a> = Map<&'a [u8]>;
 
-fn as_received(object: Option<&[u8]>) -> AsReceived<'_> {
-    object.and_then(members).map(Map::from_iter).unwrap_or_default()
+struct AsReceived<'a>(Vec<(String, &'a [u8])>);
+
+impl<'a> AsReceived<'a> {
+    fn of(object: Option<&'a [u8]>) -> Self {
+        Self(object.and_then(members).unwrap_or_default())
+    }
+
+    fn get(&self, name: &str) -> Option<&'a [u8]> {
+        self.0.iter().find(|(key, _)| key == name).map(|(_, json)| *json)
+    }
 }
 
 /// Writes the whole object into one buffer, and gives it with the partition key.
@@ -25,7 +34,7 @@ pub(super) fn write(
 ) -> Result<(Vec<u8>, Option<String>), Error> {
     let envelope = metadata.origin.of_event(payload.info()).and_then(|origin| origin.body.as_deref());
     let envelope = envelope.filter(|body| body.is_envelope && shape == Shape::Envelope);
-    let received = as_received(envelope.map(|body| &body.json[..]));
+    let received = AsReceived::of(envelope.map(|body| &body.json[..]));
     let mut body = Vec::with_capacity(USUAL_BODY_SIZE);
     body.push(b'{');
     write_attributes(&mut body, shape.names(), attributes, &received)?;
@@ -39,14 +48,14 @@ pub(super) fn write(
         append_json(&mut body, &text.as_str())?;
     }
     if shape == Shape::Envelope {
-        write_envelope_metadata(&mut body, attributes, metadata, &as_received(received.get(METADATA).copied()))?;
+        write_envelope_metadata(&mut body, attributes, metadata, &AsReceived::of(received.get(METADATA)))?;
         let is_masstransit = envelope.is_some_and(|body| body.payload == masstransit::MESSAGE_POINTER);
         let is_written = |key: &str| {
             [DATA, METADATA].contains(&key)
                 || names::ENVELOPE.iter().any(|(name, _)| *name == key)
                 || (is_masstransit && [masstransit::MESSAGE, masstransit::MESSAGE_TYPE].contains(&key))
         };
-        for (key, json) in received.iter().filter(|(key, _)| !is_written(key)) {
+        for (key, json) in received.0.iter().filter(|(key, _)| !is_written(key)) {
             write_escaped_key(&mut body, key)?;
             body.extend_from_slice(json);
         }
@@ -119,7 +128,7 @@ fn write_attributes(
         write_key(body, name);
         match received.get(name) {
             // It came as a number, or as a time in parts, and stays one.
-            Some(json @ [b'-' | b'0'..=b'9' | b'[' | b'{', ..]) if *json == text.as_bytes() => {
+            Some(json @ [b'-' | b'0'..=b'9' | b'[' | b'{', ..]) if json == text.as_bytes() => {
                 body.extend_from_slice(json)
             }
             _ => append_json(body, &text)?,
@@ -129,10 +138,20 @@ fn write_attributes(
 }
 
 fn write_members(body: &mut Vec<u8>, members: &Map<Value>, received: &AsReceived<'_>) -> Result<(), Error> {
+    if members.is_empty() {
+        return Ok(());
+    }
+    // The received text of an unchanged value has all its digits.
+    let mut unchanged = HashMap::new();
+    for (at, (key, json)) in received.0.iter().enumerate() {
+        if members.get(key).is_some_and(|value| read::from_json(json).is_ok_and(|read::Rounded(own)| own == *value)) {
+            unchanged.insert(key.as_str(), at);
+        }
+    }
     for (key, value) in members {
         write_escaped_key(body, key)?;
-        match received.get(key).filter(|json| read::from_json(json).is_ok_and(|read::Rounded(own)| own == *value)) {
-            Some(json) => body.extend_from_slice(json),
+        match unchanged.get(key.as_str()) {
+            Some(at) => body.extend_from_slice(received.0[*at].1),
             None => append_json(body, value)?,
         }
     }

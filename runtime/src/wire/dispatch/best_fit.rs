@@ -23,40 +23,52 @@ pub(super) fn best_fit(
     let mut candidates = Vec::new();
     for &Candidate { at, mismatch } in ranked {
         let shortlist = lookalikes.map_or_else(|| vec![at], |lookalikes| lookalikes.shortlist(at, tree.root(), read));
-        candidates.extend(shortlist.into_iter().map(|at| Candidate { at, mismatch }));
+        shortlist.iter().for_each(|&at| candidates.push(Candidate { at, mismatch }));
     }
     if let [only] = candidates[..] {
         return Ok(only.selection());
     }
-    let (mut best, mut nearest, mut exact_fits) = (None, Vec::<&Candidate>::new(), Vec::new());
-    for candidate in &candidates {
+    let (mut best, mut nearest, mut exact_fits) = (None, Vec::new(), Vec::new());
+    for &candidate in &candidates {
         let survey = Survey::of(tree.root(), &mut sink(|input| read(candidate.at, input)));
         let is_possible = candidate.mismatch.is_none();
         let rank = Some((survey.is_its_kind, survey.declared_fields, is_possible, Reverse(survey.unknowns)));
         if rank > best {
             (best, nearest) = (rank, Vec::new());
         }
-        nearest.extend((rank == best).then_some(candidate));
-        exact_fits.extend((survey.unknowns == 0).then_some(candidate));
-    }
-    let first = nearest.iter().min_by_key(|candidate| infos[candidate.at].name).ok_or_else(read::incomplete)?;
-    let as_nearest = first.selection();
-    // A single best candidate is selected without a trial read, since the caller reads the body anyway.
-    if nearest.iter().chain(&exact_fits).all(|candidate| candidate.at == first.at) {
-        return Ok(as_nearest);
-    }
-    let mut accepts = |candidate: &&&Candidate| {
-        let (body, reader) = (infos[candidate.at].body_or_empty(body), &mut sink(|input| read(candidate.at, input)));
-        candidate.mismatch.is_none() && read::read_json(body, &[], reader).is_ok()
-    };
-    // A contract with free-form fields ranks low. It still wins if it knows every field and the best refuse the body.
-    for group in [&nearest, &exact_fits] {
-        let mut accepting = group.iter().filter(&mut accepts);
-        match (accepting.next(), accepting.next()) {
-            (Some(one), Some(other)) => return Err(tie([one.at, other.at], infos)),
-            (Some(only), None) => return Ok(Selection::Known(only.at)),
-            _ => {}
+        if rank == best {
+            nearest.push(candidate);
+        }
+        if survey.unknowns == 0 {
+            exact_fits.push(candidate);
         }
     }
-    Ok(as_nearest)
+    let mut first = *nearest.first().ok_or_else(read::incomplete)?;
+    for candidate in &nearest {
+        if infos[candidate.at].name < infos[first.at].name {
+            first = *candidate;
+        }
+    }
+    // A single best candidate is selected without a trial read, since the caller reads the body anyway.
+    let is_only_first = |group: &[Candidate]| group.iter().all(|candidate| candidate.at == first.at);
+    if is_only_first(&nearest) && is_only_first(&exact_fits) {
+        return Ok(first.selection());
+    }
+    // A contract with free-form fields ranks low. It still wins if it knows every field and the best refuse the body.
+    for group in [&nearest, &exact_fits] {
+        let mut accepting = None;
+        for &Candidate { at, mismatch } in group {
+            let (body, reader) = (infos[at].body_or_empty(body), &mut sink(|input| read(at, input)));
+            if mismatch.is_none()
+                && read::read_json(body, &[], reader).is_ok()
+                && let Some(other) = accepting.replace(at)
+            {
+                return Err(tie([other, at], infos));
+            }
+        }
+        if let Some(only) = accepting {
+            return Ok(Selection::Known(only));
+        }
+    }
+    Ok(first.selection())
 }

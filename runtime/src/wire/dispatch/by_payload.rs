@@ -36,8 +36,9 @@ impl<'a, 'j> ByPayload<'a, 'j> {
     ) -> Option<Selection> {
         let no_body = &mut Outline::new(&[]);
         let mut by_headers = ByPayload::new(contracts, hints, no_body);
-        let pointers = contracts.type_pointers().into_iter().chain(EVENT_TYPE_FIELDS);
-        by_headers.found.extend(pointers.map(|pointer| (pointer, event_type.map(str::to_owned))));
+        for pointer in contracts.type_pointers().iter().chain(&EVENT_TYPE_FIELDS) {
+            by_headers.found.push((pointer, event_type.map(str::to_owned)));
+        }
         let selection = by_headers.select(metadata, None).ok()?;
         let is_certain = match selection {
             Selection::Known(at) => {
@@ -61,9 +62,9 @@ impl<'a, 'j> ByPayload<'a, 'j> {
             None => hints.version.and_then(|text| text.parse::<Version>().ok()).map(|version| version.major),
             major => major,
         };
-        let named = contracts.with_similar_name(hints.name().or(event_type.map(|text| split_major(text).0))?);
-        let mut fitting = named.filter(|(_, info)| other_major(info, major).is_none());
-        fitting.next().filter(|_| fitting.next().is_none()).map(|(at, _)| at)
+        let name = hints.name().or(event_type.map(|text| split_major(text).0))?;
+        let fitting = contracts.with_similar_name(name, &mut |info| other_major(info, major).is_none());
+        if let [(at, _)] = fitting[..] { Some(at) } else { None }
     }
 
     /// The payload's type and version go into `metadata`. Without `read`, a tie is an error.
@@ -90,7 +91,11 @@ impl<'a, 'j> ByPayload<'a, 'j> {
         };
         let versioned = match selection {
             Selection::Known(at) => Some(infos[at]),
-            _ => candidates.iter().map(|(_, info)| *info).max_by_key(|info| info.version_field.is_some()),
+            _ => candidates
+                .iter()
+                .rfind(|(_, info)| info.version_field.is_some())
+                .or(candidates.last())
+                .map(|entry| entry.1),
         };
         if let Some(info) = versioned {
             metadata.set(Attribute::Version, self.version(info).unwrap_or_default());
@@ -104,11 +109,10 @@ impl<'a, 'j> ByPayload<'a, 'j> {
         let (mut named, mut has_constant) = (Entries::new(), false);
         for &pointer in &pointers {
             let Some(value) = self.text_at(pointer) else { continue };
-            let is_named = |(_, info): &Entry| {
+            named = contracts.with_similar_name(split_major(value).0, &mut |info| {
                 info.type_field
                     .is_some_and(|own| own.0 == pointer && (own.1 == value || info.other_types.contains(&value)))
-            };
-            named.extend(contracts.with_similar_name(split_major(value).0).filter(is_named));
+            });
             if !named.is_empty() || !has_constant {
                 metadata.set(Attribute::Type, value);
             }
@@ -120,7 +124,7 @@ impl<'a, 'j> ByPayload<'a, 'j> {
         let destination = self.hints.destination;
         let is_on_topic =
             |info: &ContractInfo| destination.is_some_and(|place| topic_match(info, place) != TopicMatch::None);
-        let fits_the_topic = |(_, info): &Entry| info.topics().next().is_none() || is_on_topic(info);
+        let fits_the_topic = |(_, info): &Entry| !info.has_topics() || is_on_topic(info);
         if named.iter().any(fits_the_topic) {
             return Ok(named);
         }

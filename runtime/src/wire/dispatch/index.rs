@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::lookalikes::Lookalikes;
 use super::matching::{TopicMatch, TypeMatch, fingerprint, split_major, topic_match, type_match};
-use super::ranking::{Entry, Ranking, Selection, Unknown, other_major};
+use super::ranking::{Entry, Ranking, Selection, other_major};
 use crate::{BrokenRule, ContractInfo, Error, Version};
 
 type Positions = SmallVec<[usize; 2]>;
@@ -23,34 +23,41 @@ pub struct Index {
     lookalikes: Lookalikes,
     with_parameters: Positions,
     with_version_field: Positions,
-    type_pointers: Vec<&'static str>,
+    type_pointers: SmallVec<[&'static str; 2]>,
 }
 
 impl Index {
     pub fn new(infos: Vec<&'static ContractInfo>) -> Self {
         let (mut by_name, lookalikes) = (HashMap::<_, Positions>::new(), Lookalikes::new(&infos));
+        let (mut ranked, mut with_parameters, mut with_version_field) = <(Positions, Positions, Positions)>::default();
         for (at, info) in infos.iter().enumerate() {
-            let spellings = [Some(info.name), info.type_field.map(|(_, value)| value)];
-            let topics = info.topics().filter(|_| lookalikes.is_ranked(at));
-            for spelling in spellings.into_iter().flatten().chain(info.wire_types()).chain(topics) {
+            let mut add = |spelling: &str| {
                 let positions = by_name.entry(fingerprint(split_major(spelling).0)).or_default();
                 if positions.last() != Some(&at) {
                     positions.push(at);
                 }
+            };
+            add(info.name);
+            add(info.type_field.map_or(info.name, |(_, value)| value));
+            for wire_type in info.wire_types() {
+                add(wire_type);
+            }
+            if !lookalikes.is_ranked(at) {
+                continue;
+            }
+            ranked.push(at);
+            for topic in info.topics() {
+                add(topic);
+                if has_parameters(topic) && with_parameters.last() != Some(&at) {
+                    with_parameters.push(at);
+                }
+            }
+            if info.version_field.is_some() {
+                with_version_field.push(at);
             }
         }
-        let those = |is_one: fn(&ContractInfo) -> bool| {
-            (0..infos.len()).filter(|&at| lookalikes.is_ranked(at) && is_one(infos[at])).collect()
-        };
-        Self {
-            by_name,
-            ranked: those(|_| true),
-            with_parameters: those(|info| info.topics().any(has_parameters)),
-            with_version_field: those(|info| info.version_field.is_some()),
-            type_pointers: type_pointers(&infos).into_vec(),
-            infos,
-            lookalikes,
-        }
+        let type_pointers = type_pointers(&infos);
+        Self { infos, by_name, ranked, lookalikes, with_parameters, with_version_field, type_pointers }
     }
 
     pub fn contracts(&self) -> Contracts<'_> {
@@ -64,8 +71,10 @@ impl Index {
 
 fn type_pointers(infos: &[&'static ContractInfo]) -> SmallVec<[&'static str; 2]> {
     let mut pointers = SmallVec::new();
-    for (pointer, _) in infos.iter().filter_map(|info| info.type_field) {
-        if !pointers.contains(&pointer) {
+    for info in infos {
+        if let Some((pointer, _)) = info.type_field
+            && !pointers.contains(&pointer)
+        {
             pointers.push(pointer);
         }
     }
@@ -107,18 +116,26 @@ impl<'a> Contracts<'a> {
         Self { infos, index: None, are_chosen: true }
     }
 
-    /// The contracts at `positions` of the index, or all of them if there is no index.
-    fn among(self, positions: impl FnOnce(&'a Index) -> &'a [usize]) -> impl Iterator<Item = Entry> {
-        let (listed, all) = self.index.map_or((&[][..], 0..self.infos.len()), |index| (positions(index), 0..0));
-        listed.iter().copied().chain(all).map(move |at| (at, self.infos[at]))
+    /// Filters the contracts at `positions` of the index, or all the contracts if there is no index.
+    fn among(self, positions: Option<&Positions>, keep: &mut dyn FnMut(&ContractInfo) -> bool) -> Entries {
+        let mut entries = Entries::new();
+        let count = positions.map_or(if self.index.is_some() { 0 } else { self.infos.len() }, Positions::len);
+        for place in 0..count {
+            let at = positions.map_or(place, |positions| positions[place]);
+            if keep(self.infos[at]) {
+                entries.push((at, self.infos[at]));
+            }
+        }
+        entries
     }
 
     pub(super) fn lookalikes(self) -> Option<&'a Lookalikes> {
         self.index.map(|index| &index.lookalikes)
     }
 
-    pub(super) fn with_similar_name(self, base: &str) -> impl Iterator<Item = Entry> {
-        self.among(move |index| index.by_name.get(&fingerprint(base)).map_or(&[], |found| found))
+    /// Filters the contracts that may have a name, a type or a topic like `base`.
+    pub(super) fn with_similar_name(self, base: &str, keep: &mut dyn FnMut(&ContractInfo) -> bool) -> Entries {
+        self.among(self.index.and_then(|index| index.by_name.get(&fingerprint(base))), keep)
     }
 
     /// For a message that states its type and version beside its payload.
@@ -131,7 +148,7 @@ impl<'a> Contracts<'a> {
         let (base, suffix) = split_major(text);
         let stated = version.map(str::parse::<Version>).transpose();
         let (mut ranking, mut disagrees) = (Ranking::new(destination), false);
-        for (at, info) in self.with_similar_name(base) {
+        for &(at, info) in &self.with_similar_name(base, &mut |_| true) {
             let Some(type_match) = type_match(info, text, base) else { continue };
             // A stated type is taken whole, whatever it ends in.
             match (stated.clone()?.map(|version| version.major), suffix.filter(|_| type_match != TypeMatch::Exact)) {
@@ -148,50 +165,44 @@ impl<'a> Contracts<'a> {
     /// For a schema that states its contract: by the name and a major, or by the id.
     pub(crate) fn by_name(self, text: &str, major: Option<u32>) -> Selection {
         let (name, suffix) = if major.is_some() { (text, major) } else { split_major(text) };
-        let majors = || self.with_similar_name(name).filter(|(_, info)| info.name == name);
-        let fitting = majors().filter(|(_, info)| other_major(info, suffix).is_none());
-        match fitting.min_by_key(|(_, info)| info.version.major) {
-            Some((at, _)) => Selection::Known(at),
-            None => Selection::Unknown(if majors().next().is_some() { Unknown::Major } else { Unknown::Type }),
+        let mut ranking = Ranking::new(None);
+        for &(at, info) in &self.with_similar_name(name, &mut |info| info.name == name) {
+            ranking.add((at, info), TypeMatch::Name, other_major(info, suffix));
         }
+        ranking.finish()
     }
 
     /// The contract of a topic that has only one.
     pub(crate) fn alone_on(self, topic: &str) -> Option<usize> {
-        let similar = self.with_similar_name(split_major(topic).0);
-        let mut own = similar.filter(|(_, info)| topic_match(info, topic) == TopicMatch::Literal);
-        own.next().filter(|_| own.next().is_none()).map(|(at, _)| at)
+        let own =
+            self.with_similar_name(split_major(topic).0, &mut |info| topic_match(info, topic) == TopicMatch::Literal);
+        if let [(at, _)] = own[..] { Some(at) } else { None }
     }
 
     /// The JSON Pointers to the constants that name these events.
     pub(super) fn type_pointers(self) -> SmallVec<[&'static str; 2]> {
-        self.index.map_or_else(|| type_pointers(self.infos), |index| index.type_pointers[..].into())
+        self.index.map_or_else(|| type_pointers(self.infos), |index| SmallVec::from_slice(&index.type_pointers))
     }
 
     /// The contracts that the hints name. `None` if they name nothing, not even an unknown event.
     pub(super) fn hinted(self, hints: &Hints<'_>) -> Option<Entries> {
         if let Some(name) = hints.name() {
-            return Some(
-                self.with_similar_name(name).filter(|(_, info)| type_match(info, name, name).is_some()).collect(),
-            );
+            return Some(self.with_similar_name(name, &mut |info| type_match(info, name, name).is_some()));
         }
         if self.are_chosen {
-            return Some(self.among(|index| &index.ranked).collect());
+            return Some(self.among(self.index.map(|index| &index.ranked), &mut |_| true));
         }
         let Some(destination) = hints.destination else {
-            let versioned: SmallVec<_> = self.among(|index| &index.with_version_field).collect();
+            let versioned = self.among(self.index.map(|index| &index.with_version_field), &mut |_| true);
             return Some(versioned).filter(|versioned| hints.any_versioned && !versioned.is_empty());
         };
         let base = split_major(destination).0;
-        let is_on_topic = |(_, info): &Entry| {
+        let is_on_topic = &mut |info: &ContractInfo| {
             topic_match(info, destination) != TopicMatch::None
-                || (info.topics().next().is_none() && type_match(info, destination, base).is_some())
+                || (!info.has_topics() && type_match(info, destination, base).is_some())
         };
-        Some(
-            self.with_similar_name(base)
-                .chain(self.among(|index| &index.with_parameters))
-                .filter(is_on_topic)
-                .collect(),
-        )
+        let mut entries = self.with_similar_name(base, is_on_topic);
+        entries.extend_from_slice(&self.among(self.index.map(|index| &index.with_parameters), is_on_topic));
+        Some(entries)
     }
 }

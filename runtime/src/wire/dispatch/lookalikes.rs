@@ -1,9 +1,9 @@
 //! Events that share their topics and versions and have no constant, so that only their bodies tell them apart.
 //!
-//! Whatever a record says of one of them it says of all. So two stand in for their group while contracts are ranked,
-//! and the cost does not grow with the size of the group.
+//! A record's type, version and topic match all the events of such a group equally. So only the first two are ranked,
+//! which shows the tie, and the cost does not grow with the size of the group.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use crate::read::{DeclaredKeys, Input, Survey, sink};
@@ -20,36 +20,42 @@ pub(super) struct Lookalikes {
 }
 
 struct Group {
-    /// One major of each event, by name.
+    /// One major of each event.
     members: Vec<usize>,
     keys: OnceLock<DeclaredKeys>,
 }
 
 impl Lookalikes {
     pub fn new(infos: &[&'static ContractInfo]) -> Self {
-        let (mut by_event, mut by_profile) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
-        for (at, info) in infos.iter().enumerate() {
-            by_event.entry(info.name.to_owned()).or_default().push(at);
-        }
-        let is_untagged = |info: &ContractInfo| {
-            info.topics().next().is_some()
-                && info.type_field.is_none()
-                && info.tag_fields.is_empty()
-                && !info.is_binary()
-        };
-        for majors in by_event.values().filter(|majors| majors.iter().all(|at| is_untagged(infos[*at]))) {
-            let mut profile = String::new();
-            for ContractInfo { version, topic, other_topics, version_field, .. } in majors.iter().map(|at| infos[*at]) {
-                profile += &format!("{} {topic:?} {other_topics:?} {version_field:?};", version.major);
+        // What a record can state of each event. It is `None` if one of its majors has a constant or no topic.
+        let (mut by_name, mut profiles) = (HashMap::new(), Vec::new());
+        for info @ ContractInfo { version, topic, other_topics, version_field, .. } in infos.iter().copied() {
+            let at = *by_name.entry(info.name).or_insert(profiles.len());
+            if at == profiles.len() {
+                profiles.push(Some(String::new()));
             }
-            for &at in majors {
-                by_profile.entry(format!("{profile}{}", infos[at].version.major)).or_default().push(at);
+            let has_constant = info.type_field.is_some() || !info.tag_fields.is_empty();
+            match &mut profiles[at] {
+                Some(profile) if info.has_topics() && !has_constant && !info.is_binary() => {
+                    *profile += &format!("{} {topic:?} {other_topics:?} {version_field:?};", version.major);
+                }
+                profile => *profile = None,
             }
         }
-        let (mut groups, mut places) = (Vec::new(), vec![None; infos.len()]);
-        for members in by_profile.values().filter(|members| members.len() > 1) {
-            members.iter().enumerate().for_each(|(place, at)| places[*at] = Some((groups.len(), place)));
-            groups.push(Group { members: members.clone(), keys: OnceLock::new() });
+        let mut keys = Vec::new();
+        for info in infos {
+            keys.push(profiles[by_name[info.name]].as_ref().map(|profile| format!("{profile}{}", info.version.major)));
+        }
+        let (mut groups, mut places, mut by_key) = (Vec::<Group>::new(), Vec::new(), HashMap::new());
+        for (at, key) in keys.iter().enumerate() {
+            places.push(key.as_deref().map(|key| {
+                let group = *by_key.entry(key).or_insert(groups.len());
+                if group == groups.len() {
+                    groups.push(Group { members: Vec::new(), keys: OnceLock::new() });
+                }
+                groups[group].members.push(at);
+                (group, groups[group].members.len() - 1)
+            }));
         }
         Self { groups, places }
     }
@@ -66,7 +72,7 @@ impl Lookalikes {
             Some((group, 0)) => &self.groups[group],
             Some(_) => return Vec::new(),
         };
-        if !body.is_object() {
+        if members.len() == 1 || !body.is_object() {
             return members.clone();
         }
         let learn = || {
@@ -75,10 +81,16 @@ impl Lookalikes {
             keys
         };
         let bounds = keys.get_or_init(learn).bounds(body);
-        let highest = bounds.iter().copied().max();
-        let likeliest = members[bounds.iter().position(|bound| Some(*bound) == highest).unwrap_or_default()];
+        let likeliest =
+            members[(0..bounds.len()).fold(0, |best, at| if bounds[at] > bounds[best] { at } else { best })];
         let survey = Survey::of(body, &mut sink(|input| read(likeliest, input)));
         let to_beat = if survey.is_its_kind { survey.declared_fields } else { 0 };
-        members.iter().zip(bounds).filter(|(_, bound)| *bound >= to_beat).map(|(at, _)| *at).collect()
+        let mut shortlist = Vec::new();
+        for (place, bound) in bounds.iter().enumerate() {
+            if *bound >= to_beat {
+                shortlist.push(members[place]);
+            }
+        }
+        shortlist
     }
 }

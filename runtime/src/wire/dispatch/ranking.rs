@@ -1,6 +1,6 @@
 //! Ranking the contracts that a message may belong to.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use smallvec::SmallVec;
 
@@ -42,27 +42,28 @@ impl Selection {
     /// Turns a tie into an error, for callers that do not compare bodies.
     pub fn without_ties(self, infos: &[&ContractInfo]) -> Result<Self, Error> {
         let Self::Tied(candidates) = &self else { return Ok(self) };
-        let mut possible =
-            candidates.iter().filter(|candidate| candidate.mismatch.is_none()).map(|candidate| candidate.at);
+        let mut possible = candidates.iter().filter(|candidate| candidate.mismatch.is_none());
         match (possible.next(), possible.next()) {
-            (Some(one), Some(other)) => Err(tie([one, other], infos)),
-            (only, _) => Ok(only.map_or(Self::Unknown(Unknown::Type), Self::Known)),
+            (Some(one), Some(other)) => Err(tie([one.at, other.at], infos)),
+            (only, _) => Ok(only.map_or(Self::Unknown(Unknown::Type), |only| only.selection())),
         }
     }
 }
 
 #[cold]
 pub(super) fn tie(candidates: [usize; 2], infos: &[&ContractInfo]) -> Error {
-    let [one, other] = candidates.map(|at| infos[at].id);
+    let (one, other) = (infos[candidates[0]].id, infos[candidates[1]].id);
+    let (one, other) = (one.min(other), one.max(other));
     Error::new(BrokenRule::Dispatch, format_args!("a type, a topic or a consumer that tells {one} from {other}"))
 }
 
 /// Lower is better.
 type Rank = (TypeMatch, TopicMatch);
+type Ranked = (Rank, &'static ContractInfo, Candidate);
 
 pub(super) struct Ranking<'a> {
     destination: Option<&'a str>,
-    ranked: SmallVec<[(Rank, &'static ContractInfo, Candidate); 2]>,
+    ranked: SmallVec<[Ranked; 2]>,
 }
 
 impl<'a> Ranking<'a> {
@@ -78,7 +79,9 @@ impl<'a> Ranking<'a> {
 
     /// The best rank of a candidate without a mismatch.
     fn best(&self) -> Option<Rank> {
-        self.ranked.iter().filter(|(.., candidate)| candidate.mismatch.is_none()).map(|(rank, ..)| *rank).min()
+        self.ranked.iter().fold(None, |best, &(rank, _, candidate)| {
+            if candidate.mismatch.is_none() && best.is_none_or(|best| rank < best) { Some(rank) } else { best }
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -86,34 +89,38 @@ impl<'a> Ranking<'a> {
     }
 
     #[inline]
-    pub fn finish(&mut self) -> Selection {
+    pub fn finish(&self) -> Selection {
         match self.ranked[..] {
             [(_, _, Candidate { at, mismatch: None })] => Selection::Known(at),
             _ => self.compare(),
         }
     }
 
-    fn compare(&mut self) -> Selection {
+    fn compare(&self) -> Selection {
         let Some(best) = self.best() else {
             let knows_type = self.ranked.iter().any(|(.., candidate)| candidate.mismatch == Some(Unknown::Major));
             return Selection::Unknown(if knows_type { Unknown::Major } else { Unknown::Type });
         };
-        self.ranked.retain(|(rank, ..)| *rank <= best);
         // A message with no version dates from before there was a second, so it is the earliest major.
-        let order = |info: &ContractInfo, candidate: &Candidate| (candidate.mismatch.is_some(), info.version.major);
-        if self.ranked.iter().all(|(_, info, _)| info.name == self.ranked[0].1.name) {
-            let earliest = self.ranked.iter().min_by_key(|(_, info, candidate)| order(info, candidate));
-            return earliest
-                .map_or(Selection::Unknown(Unknown::Type), |(.., candidate)| Selection::Known(candidate.at));
-        }
-        let mut by_event = BTreeMap::new();
-        for &(_, info, candidate) in &self.ranked {
-            let earliest = by_event.entry(info.name).or_insert((info, candidate));
-            if order(info, &candidate) < order(earliest.0, &earliest.1) {
-                *earliest = (info, candidate);
+        let order = |&(_, info, candidate): &Ranked| (candidate.mismatch.is_some(), info.version.major);
+        let (mut events, mut by_name) = (SmallVec::<[Ranked; 2]>::new(), HashMap::new());
+        for ranked @ (rank, info, _) in &self.ranked {
+            if *rank > best {
+                continue;
+            }
+            // Most records name one event, and need no map.
+            let is_first = events.first().is_none_or(|first| first.1.name == info.name);
+            let at = if is_first { 0 } else { *by_name.entry(info.name).or_insert(events.len()) };
+            match events.get_mut(at) {
+                Some(earliest) if order(ranked) < order(earliest) => *earliest = *ranked,
+                Some(_) => {}
+                None => events.push(*ranked),
             }
         }
-        Selection::Tied(by_event.into_values().map(|(_, candidate)| candidate).collect())
+        match events[..] {
+            [(.., only)] => Selection::Known(only.at),
+            _ => Selection::Tied(events.iter().map(|(.., candidate)| *candidate).collect()),
+        }
     }
 }
 

@@ -13,12 +13,12 @@ const GLUE: u8 = 3;
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
     pub id: SchemaId,
-    #[allow(dead_code, reason = "only some features read it")]
+    #[cfg_attr(not(feature = "binary"), expect(dead_code, reason = "JSON is read the same in every framing"))]
     pub framing: Framing,
     /// The bytes after the id, or the whole body if the id is in a header.
     pub body: &'a [u8],
     /// Confluent's header holds Protobuf's message indexes here.
-    #[allow(dead_code, reason = "only some features read it")]
+    #[cfg_attr(not(feature = "protobuf"), expect(dead_code, reason = "no other format has any"))]
     pub after_id_in_header: &'a [u8],
 }
 
@@ -49,7 +49,7 @@ impl<'a> Frame<'a> {
                 (Framing::Confluent, SchemaId::Guid(Uuid::from_bytes(id)), rest)
             }
             [GLUE, 5, ..] => return Err(broken("an uncompressed AWS Glue frame (this one is compressed with zlib)")),
-            [GLUE, 0, rest @ ..] | [GLUE, rest @ ..] if body.len() == 1 || body[1] == 0 => {
+            [GLUE, 0, rest @ ..] | [GLUE, rest @ ..] if matches!(body, [_] | [_, 0, ..]) => {
                 let (id, rest) = split(rest)?;
                 (Framing::Glue, SchemaId::Glue(Uuid::from_bytes(id)), rest)
             }

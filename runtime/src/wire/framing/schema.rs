@@ -54,6 +54,7 @@ impl Schema {
     /// A schema that `contracts registry push` has registered names its contract itself.
     ///
     /// Any other is of the contract that its title or record name names, or else one of its subjects.
+    #[inline]
     pub fn new(schema_type: SchemaType, text: impl Into<String>) -> Self {
         let text = text.into();
         let at = |pointer| text_at(text.as_bytes(), pointer);
@@ -74,18 +75,21 @@ impl Schema {
 
     /// Adds the schemas that it refers to.
     #[must_use]
+    #[inline]
     pub fn with_references(self, references: Vec<SchemaReference>) -> Self {
         Self { references, ..self }
     }
 
     /// States the subjects that it is registered under.
     #[must_use]
+    #[inline]
     pub fn with_subjects(self, subjects: Vec<String>) -> Self {
         Self { subjects, ..self }
     }
 
     /// States which contract it is a version of, as in `with_contract(OrderPlacedV2::INFO)`.
     #[must_use]
+    #[inline]
     pub fn with_contract(self, info: &ContractInfo) -> Self {
         let version = self.version().filter(|version| version.major == info.version.major);
         let name = if version.is_some() { info.name } else { info.id };
@@ -170,20 +174,19 @@ impl Schema {
             return Selection::Known(at);
         }
         // The record strategy's subject is the record name, and the topic-record strategy's ends in it.
-        let subjects = self.subjects.iter().map(|subject| {
-            destination.and_then(|topic| subject.strip_prefix(topic)?.strip_prefix('-')).unwrap_or(subject)
-        });
-        for name in self.record_name.as_deref().into_iter().chain(subjects) {
-            match contracts.by_type(name, None, destination) {
-                Ok(Selection::Unknown(Unknown::Type)) | Err(_) => {}
-                Ok(selection) => return selection,
-            }
-        }
-        let topics = self.subjects.iter().filter_map(|subject| subject.strip_suffix("-value"));
-        topics
-            .filter_map(|topic| contracts.alone_on(topic))
-            .next()
-            .map_or(Selection::Unknown(Unknown::Type), Selection::Known)
+        let by_name = |name: &str| match contracts.by_type(name, None, destination) {
+            Ok(Selection::Unknown(Unknown::Type)) | Err(_) => None,
+            Ok(selection) => Some(selection),
+        };
+        let by_subject = |subject: &String| {
+            by_name(destination.and_then(|topic| subject.strip_prefix(topic)?.strip_prefix('-')).unwrap_or(subject))
+        };
+        let by_topic = |subject: &String| contracts.alone_on(subject.strip_suffix("-value")?).map(Selection::Known);
+        self.record_name()
+            .and_then(by_name)
+            .or_else(|| self.subjects.iter().find_map(by_subject))
+            .or_else(|| self.subjects.iter().find_map(by_topic))
+            .unwrap_or(Selection::Unknown(Unknown::Type))
     }
 }
 

@@ -1,6 +1,5 @@
 //! The ids of one registry.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::schema::{Schema, SchemaType};
@@ -15,9 +14,28 @@ pub struct SchemaIds(Arc<RwLock<Table>>);
 
 #[derive(Debug, Default)]
 struct Table {
-    schemas: BTreeMap<SchemaId, Arc<Schema>>,
+    /// In order of ids.
+    schemas: Vec<(SchemaId, Arc<Schema>)>,
     /// At most one id of each kind for a contract.
     written: Vec<(&'static str, SchemaId)>,
+}
+
+impl Table {
+    fn find(&self, id: SchemaId) -> Result<usize, usize> {
+        self.schemas.binary_search_by_key(&id, |(own, _)| *own)
+    }
+
+    fn get(&self, id: SchemaId) -> Option<&Arc<Schema>> {
+        Some(&self.schemas[self.find(id).ok()?].1)
+    }
+
+    #[inline]
+    fn insert(&mut self, id: SchemaId, schema: Arc<Schema>) {
+        match self.find(id) {
+            Ok(at) => self.schemas[at].1 = schema,
+            Err(at) => self.schemas.insert(at, (id, schema)),
+        }
+    }
 }
 
 impl SchemaIds {
@@ -33,15 +51,16 @@ impl SchemaIds {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn set_for(&self, info: &ContractInfo, id: SchemaId) {
         let mut table = self.write();
-        let known = table.schemas.get(&id);
+        let known = table.get(id);
         if known.is_none_or(|known| known.contract_name().is_none()) {
             let schema = known.map_or_else(
                 || Schema::new(SchemaType::of(info.codec), info.avro.map_or("", |(_, schema)| schema)),
                 |known| Schema::new(known.schema_type(), known.text()).with_references(known.references().into()),
             );
-            table.schemas.insert(id, Arc::new(schema.with_contract(info)));
+            table.insert(id, Arc::new(schema.with_contract(info)));
         }
         let kind = std::mem::discriminant(&id);
         table.written.retain(|(contract, own)| *contract != info.id || std::mem::discriminant(own) != kind);
@@ -52,19 +71,19 @@ impl SchemaIds {
 
     /// States the schema that an id stands for, for reading.
     pub fn insert(&self, id: impl Into<SchemaId>, schema: impl Into<Arc<Schema>>) {
-        self.write().schemas.insert(id.into(), schema.into());
+        self.write().insert(id.into(), schema.into());
     }
 
     /// The schema that an id stands for.
     pub fn get(&self, id: SchemaId) -> Option<Arc<Schema>> {
-        self.read().schemas.get(&id).cloned()
+        self.read().get(id).cloned()
     }
 
     /// Offers a contract's ids until one is taken.
-    pub(super) fn offer(&self, info: &ContractInfo, take: impl FnMut(SchemaId) -> bool) -> bool {
+    pub(super) fn offer(&self, info: &ContractInfo, mut take: impl FnMut(SchemaId) -> bool) -> bool {
         let written = &self.read().written;
-        let own = written[written.partition_point(|own| own.0 < info.id)..].iter().take_while(|own| own.0 == info.id);
-        own.map(|own| own.1).any(take)
+        let from_own = &written[written.partition_point(|own| own.0 < info.id)..];
+        from_own[..from_own.partition_point(|own| own.0 == info.id)].iter().any(|own| take(own.1))
     }
 
     /// Tells this table from others.

@@ -13,7 +13,9 @@ pub trait Encode {
     /// Checks the payload and appends its JSON.
     fn write(&self, body: &mut Vec<u8>) -> Result<(), Error>;
     /// What this payload's type writes after reading `json`. `None` if it refuses that.
-    fn rewrite(&self, json: &[u8]) -> Option<Vec<u8>>;
+    fn rewrite(&self, _json: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
 
     /// Whether this payload's type takes `json` in a strict read.
     fn check_strictly(&self, _json: &[u8]) -> Result<(), Error> {
@@ -81,9 +83,5 @@ impl Encode for Written {
     fn write(&self, body: &mut Vec<u8>) -> Result<(), Error> {
         body.extend_from_slice(&self.1);
         Ok(())
-    }
-
-    fn rewrite(&self, _: &[u8]) -> Option<Vec<u8>> {
-        None
     }
 }

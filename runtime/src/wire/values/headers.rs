@@ -75,9 +75,8 @@ pub fn is_same_name(a: &str, b: &str) -> bool {
 
 #[cold]
 pub fn bad_header(name: &str, expected: &str) -> Error {
-    const SHOWN: usize = 64;
-    let name: String = name.escape_debug().take(SHOWN).collect();
-    Error::new(BrokenRule::Header, format_args!("the header `{name}` to be {expected}"))
+    let name = name.escape_debug().to_string();
+    Error::new(BrokenRule::Header, format_args!("the header `{name:.64}` to be {expected}"))
 }
 
 impl<N: Into<Cow<'static, str>>, V: AsRef<[u8]>> FromIterator<(N, V)> for Headers {

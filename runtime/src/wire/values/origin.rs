@@ -104,9 +104,19 @@ impl Origin {
         if self.headers.is_none() && self.id_header.is_none() {
             return;
         }
-        let id_header = self.id_header.iter().map(|own| (own.name(), Some(own.value())));
-        let kept = id_header.chain(self.headers.iter().flat_map(|kept| kept.iter()));
-        let missing: Vec<_> = kept.filter(|(name, _)| record.headers.get(name).is_none()).collect();
-        missing.into_iter().for_each(|(name, value)| record.headers.append(name.to_owned(), value));
+        let own = record.headers.clone();
+        let mut restore = |name: &str, value: Option<&[u8]>| {
+            if own.get(name).is_none() {
+                record.headers.append(name.to_owned(), value);
+            }
+        };
+        if let Some(header) = &self.id_header {
+            restore(header.name(), Some(header.value()));
+        }
+        if let Some(kept) = &self.headers {
+            for (name, value) in kept.iter() {
+                restore(name, value);
+            }
+        }
     }
 }

@@ -26,32 +26,30 @@ fn iso_8601(text: &str) -> Option<Timestamp> {
     let text = text.strip_suffix(']').and_then(|text| text.split_once('[')).map_or(text, |(time, _)| time);
     let (date, rest) = text.split_once(['T', 't', ' '])?;
     let (time, zone) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c))?);
-    let (clock, fraction) = time.split_at(time.find(['.', ',']).unwrap_or(time.len()));
+    let (clock, fraction) = time.split_once(['.', ',']).unwrap_or((time, ""));
+    let point = if clock.len() < time.len() { "." } else { "" };
     let date = match date.as_bytes() {
         [_, _, _, _, b'-', _, _, b'-', _, _] => date.to_owned(),
         _ => format!("{}-{}-{}", date.get(..4)?, date.get(4..6)?, date.get(6..)?),
     };
-    let clock = match pairs(clock)?[..] {
-        [hour, minute] if fraction.is_empty() => [hour, minute, "00"].join(":"),
-        [hour, minute, second] => [hour, minute, second].join(":"),
-        _ => return None,
+    let clock = match with_colons(clock)? {
+        clock if clock.len() == "08:15".len() && fraction.is_empty() => clock + ":00",
+        clock => clock,
     };
     // Go names the zone after the offset too: `+0100 CET`.
-    let offset = match zone.split_whitespace().next()? {
+    let offset = match zone.split_ascii_whitespace().next()? {
         "Z" | "z" | "UTC" | "GMT" => "Z".to_owned(),
-        offset => match (offset.get(..1)?, &pairs(offset.get(1..)?)?[..]) {
-            (sign, [hours]) => format!("{sign}{hours}:00"),
-            (sign, [hours, minutes]) => format!("{sign}{hours}:{minutes}"),
-            _ => return None,
-        },
+        offset if offset.len() == "+01".len() => format!("{offset}:00"),
+        offset => format!("{}{}", offset.get(..1)?, with_colons(offset.get(1..)?)?),
     };
-    format!("{date}T{clock}{}{offset}", fraction.replace(',', ".")).parse().ok()
+    format!("{date}T{clock}{point}{fraction}{offset}").parse().ok()
 }
 
-/// The parts of `08:15:00` or of `081500`.
-fn pairs(text: &str) -> Option<Vec<&str>> {
-    if text.contains(':') {
-        return Some(text.split(':').collect());
-    }
-    (0..text.len()).step_by(2).map(|at| text.get(at..at + 2)).collect()
+/// `08:15:00`, from itself or from `081500`.
+fn with_colons(text: &str) -> Option<String> {
+    Some(match text.len() {
+        _ if text.contains(':') => text.to_owned(),
+        4 => format!("{}:{}", text.get(..2)?, text.get(2..)?),
+        _ => format!("{}:{}:{}", text.get(..2)?, text.get(2..4)?, text.get(4..)?),
+    })
 }

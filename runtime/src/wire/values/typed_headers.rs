@@ -30,6 +30,7 @@ impl Headers {
 
     /// The declared headers as a JSON object, also for `contracts validate`, which has no types.
     #[doc(hidden)]
+    #[inline]
     pub fn to_object(&self, fields: &[(&str, bool)], takes_others: bool) -> Result<Vec<u8>, Error> {
         let mut object = Map::<Value>::new();
         for (name, value) in self.iter().filter_map(|(name, value)| Some((name, value?))) {
@@ -45,6 +46,7 @@ impl Headers {
         write::write_json(&object)
     }
 
+    #[inline]
     fn set_object(&mut self, fields: &[(&str, bool)], json: &[u8]) -> Result<(), Error> {
         for (name, value) in read::from_json::<Map<Value>>(json)? {
             // Undeclared names may have come from another record, whose id must not replace this one's.
@@ -60,6 +62,7 @@ impl Headers {
 }
 
 /// Text that is not JSON stays a string, for the contract to refuse.
+#[inline]
 fn converted(text: &str) -> Value {
     // .NET and Python write `True`.
     let boolean = text.to_ascii_lowercase().parse::<bool>().ok().map(Value::Bool);
