@@ -5,6 +5,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::collections::List;
 use crate::files::{Files, Span};
 
 /// One message, with the places it is about.
@@ -108,7 +109,7 @@ impl Report {
     pub fn render(&self, files: &Files, colour: bool) -> String {
         const SHOWN: usize = 100;
         let mut ordered: Vec<_> = self.diagnostics.iter().collect();
-        ordered.sort_by_key(|d| {
+        ordered.order_by_key(|d| {
             (!d.is_error, d.labels.first().map(|(span, _)| (&files.file(span.file).shown, span.start)))
         });
         let mut repeats = HashMap::new();

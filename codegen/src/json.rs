@@ -98,6 +98,20 @@ impl<L: Link> Tree<L> {
         Self::new(span, Json::Object(members.map(|(key, value)| Member::new(key, value)).into()))
     }
 
+    /// A value that stands in no document, with all its parts at one place.
+    pub fn of_value(span: Span, value: &Value) -> Self {
+        let member = |(key, own)| Member::new(key, Self::of_value(span, own));
+        let json = match value {
+            Value::Null => Json::Null,
+            Value::Bool(flag) => Json::Bool(*flag),
+            Value::Number(number) => Json::Number(number.to_string()),
+            Value::String(text) => Json::String(text.clone()),
+            Value::Array(items) => Json::Array(items.iter().map(|item| Self::of_value(span, item)).collect()),
+            Value::Object(members) => Json::Object(members.iter().map(member).collect()),
+        };
+        Self::new(span, json)
+    }
+
     pub fn children(&self) -> impl Iterator<Item = &Self> {
         self.items().iter().chain(self.members().iter().map(|member| &member.value))
     }

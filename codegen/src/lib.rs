@@ -15,6 +15,7 @@
 
 #[cfg(feature = "builder")]
 mod builder;
+mod collections;
 
 #[cfg(feature = "builder")]
 pub use builder::Builder;

@@ -43,7 +43,7 @@ pub struct Settings {
     /// The convention that the messages travel in. The command checks its spelling.
     pub wire: Option<String>,
     /// What is stated for each id or glob. Only a package reads this copy: loading reads the file, for the places.
-    pub contracts: BTreeMap<String, serde_json::Value>,
+    pub contracts: serde_json::Map<String, serde_json::Value>,
 
     // The command reads these. A user's build does not compile the code that would.
     #[serde(skip_serializing)]
@@ -83,12 +83,13 @@ impl Settings {
         self.exclude.extend(stored.exclude);
         self.strip_prefixes.extend(stored.strip_prefixes);
         self.accept.extend(stored.accept);
+        add_missing(&mut self.ref_urls, stored.ref_urls);
+        add_missing(&mut self.formats, stored.formats);
+        add_missing(&mut self.types, stored.types);
         let mut settings = Self {
             sources: if self.sources.is_empty() { stored.sources } else { self.sources },
             select: if self.select.is_empty() { stored.select } else { self.select },
-            ref_urls: stored.ref_urls.into_iter().chain(self.ref_urls).collect(),
-            formats: stored.formats.into_iter().chain(self.formats).collect(),
-            types: stored.types.into_iter().chain(self.types).collect(),
+
             keep_unknown_fields: self.keep_unknown_fields.or(stored.keep_unknown_fields),
             null_as_absent: self.null_as_absent.or(stored.null_as_absent),
             schemars: self.schemars.or(stored.schemars),
@@ -144,6 +145,12 @@ impl Settings {
             span.into_iter().fold(error, Diagnostic::at)
         };
         wrong.map(report).collect()
+    }
+}
+
+fn add_missing<T>(given: &mut BTreeMap<String, T>, stored: BTreeMap<String, T>) {
+    for (key, value) in stored {
+        given.entry(key).or_insert(value);
     }
 }
 

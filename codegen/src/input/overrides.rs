@@ -5,6 +5,7 @@ use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use super::naming::Naming;
 use super::source::{self, Member, Node};
 use super::x_event::Stated;
+use crate::collections::List;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::files::{FileId, Files};
 use crate::select;
@@ -20,7 +21,7 @@ impl Overrides {
     pub fn read(files: &Files, file: Option<FileId>, report: &mut Report) -> Self {
         let all = file.and_then(|file| source::toml::table(file, &files.file(file).text, "contracts"));
         let mut tables = all.map_or_else(Vec::new, |all| all.members().to_vec());
-        tables.sort_by_key(|table| (table.key.contains('*'), std::cmp::Reverse(table.key.replace('*', "").len())));
+        tables.order_by_key(|table| (table.key.contains('*'), std::cmp::Reverse(table.key.replace('*', "").len())));
         for table in &tables {
             if !table.value.is_object() || table.value.children().any(Node::is_object) {
                 let error = Diagnostic::error("`[contracts]` holds a table for each id").at(table.key_span);

@@ -40,10 +40,17 @@ pub(crate) use types::remove_prose;
 pub use types::{Annotation, Custom, DefId, Kind, Type};
 
 use self::schema::Schemas;
+use crate::collections::{Collect, List};
 
 /// A value as a name, tag or header spells it: a string without its quotes, anything else as JSON.
 pub fn bare_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// The types of the payloads, and then those of the headers.
+pub(crate) fn roots(contracts: &[&Contract]) -> Vec<DefId> {
+    let headers = contracts.iter().filter_map(|contract| contract.headers);
+    contracts.iter().map(|contract| contract.payload).chain(headers).map(|part| part.root).collect_vec()
 }
 
 #[derive(Default)]
@@ -68,6 +75,13 @@ impl Model {
         self.contracts.get(self.contracts.binary_search_by_key(&id, |contract| &contract.routing.id).ok()?)
     }
 
+    /// The selected contracts and the referenced ones, by id.
+    pub(crate) fn all_contracts(&self) -> Vec<&Contract> {
+        let mut all = self.contracts.iter().chain(&self.referenced).collect_vec();
+        all.order_by_key(|contract| &contract.routing.id);
+        all
+    }
+
     /// The contracts that a channel carries.
     pub fn carried_by<'m>(&'m self, channel: &'m Channel) -> impl Iterator<Item = &'m Contract> {
         channel.messages.iter().filter_map(|message| self.contract(&message.id))
@@ -81,29 +95,25 @@ impl Model {
 
     /// The definitions that `roots` need in Rust, in the order that they are met.
     pub fn reachable(&self, roots: impl IntoIterator<Item = DefId>) -> Vec<DefId> {
-        self.spread(roots, &mut HashSet::new(), &|_, _| true)
+        self.spread(Vec::from_iter(roots), &mut HashSet::new(), &|_, _| true)
     }
 
     /// The definitions that each file's own contracts use, and then those that it only offers. Within one file, neither
     /// they nor their order depend on the selection.
     pub(crate) fn used_and_spare(&self) -> [Vec<DefId>; 2] {
-        let mut contracts = Vec::from_iter(self.contracts.iter().chain(&self.referenced));
-        contracts.sort_by_key(|contract| &contract.routing.id);
-        let headers = contracts.iter().filter_map(|contract| contract.headers);
-        let roots = contracts.iter().map(|contract| contract.payload).chain(headers).map(|part| part.root);
         let is_beside = |holder: DefId, id: DefId| self[holder].origin.file() == self[id].origin.file();
         let mut seen = HashSet::new();
-        [roots.collect(), self.offered.clone()].map(|roots: Vec<_>| self.spread(roots, &mut seen, &is_beside))
+        [roots(&self.all_contracts()), self.offered.clone()].map(|roots| self.spread(roots, &mut seen, &is_beside))
     }
 
-    /// `roots` and what they hold, as far as `follows` lets it go from a holder to what that holds.
+    /// `found` and what they hold, as far as `follows` lets it go from a holder to what that holds.
     fn spread(
         &self,
-        roots: impl IntoIterator<Item = DefId>,
+        mut found: Vec<DefId>,
         seen: &mut HashSet<DefId>,
         follows: &dyn Fn(DefId, DefId) -> bool,
     ) -> Vec<DefId> {
-        let mut found: Vec<_> = roots.into_iter().filter(|root| seen.insert(*root)).collect();
+        found.retain(|root| seen.insert(*root));
         let mut next = 0;
         while let Some(&id) = found.get(next) {
             for ty in self[id].body.types() {
@@ -171,6 +181,12 @@ impl Model {
             ty.rules.iter().find_map(|rule| if let Rule::OneOf(values) = rule { Some(values.clone()) } else { None })
         };
         listed.or_else(closed).unwrap_or_default()
+    }
+
+    /// The value that a constant or an enum states, if it states just one.
+    pub fn only_value(&self, ty: &Type) -> Option<Value> {
+        let mut values = self.stated_values(ty);
+        values.pop().filter(|_| values.is_empty())
     }
 
     /// The values of a union's tag, or of its narrowing key, that lead to a variant.

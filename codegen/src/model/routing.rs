@@ -39,7 +39,7 @@ pub struct Routing {
 }
 
 /// A field of the payload that has one value.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Constant {
     pub pointer: String,
     /// As text.

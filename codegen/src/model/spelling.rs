@@ -1,10 +1,9 @@
 //! A rule as JSON Schema spells it.
 
-use std::collections::BTreeSet;
-
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::rule::Rule;
+use crate::collections::List;
 
 pub trait Spelling {
     /// The keyword that states this rule, and its value.
@@ -36,10 +35,8 @@ impl Spelling for Rule {
             Self::UniqueItems => ("uniqueItems", json!(true)),
             Self::MinProperties(n) => ("minProperties", json!(n)),
             Self::MaxProperties(n) => ("maxProperties", json!(n)),
-            Self::RequiredAny(sets) => {
-                ("anyOf", sets.iter().map(|keys| json!({"required": BTreeSet::from_iter(keys)})).collect())
-            }
-            Self::DependentRequired(key, keys) => ("dependentRequired", json!({key: BTreeSet::from_iter(keys)})),
+            Self::RequiredAny(sets) => ("anyOf", sets.iter().map(|keys| json!({"required": as_set(keys)})).collect()),
+            Self::DependentRequired(key, keys) => ("dependentRequired", json!({key: as_set(keys)})),
             Self::Keys(rules) => ("propertyNames", if let [only] = &rules[..] { only.schema() } else { all(rules) }),
             Self::OneOf(values) => ("enum", json!(values)),
             Self::Major(major) => (
@@ -58,7 +55,10 @@ impl Spelling for Rule {
         match self {
             // Its references start from its own root.
             Self::Satisfies(residual) => residual.schema.to_value(),
-            rule => Value::Object(Map::from_iter([rule.keyword()].map(|(key, value)| (key.to_owned(), value)))),
+            rule => {
+                let (keyword, value) = rule.keyword();
+                json!({keyword: value})
+            }
         }
     }
 
@@ -73,4 +73,12 @@ impl Spelling for Rule {
             }
         }
     }
+}
+
+/// In one order and without repeats, so that equal rules are spelt alike.
+fn as_set(keys: &[String]) -> Vec<String> {
+    let mut keys = keys.to_vec();
+    keys.order_by(String::cmp);
+    keys.dedup();
+    keys
 }

@@ -5,6 +5,7 @@ mod selection;
 
 use std::path::{Path, PathBuf};
 
+use crate::collections::List;
 use crate::diagnostic::{Diagnostic, Error, Report};
 use crate::files::{FileId, Files};
 use crate::input::catalog::Catalog;
@@ -154,7 +155,7 @@ impl Project {
     pub fn history(&mut self, is_wanted: impl Fn(&str) -> bool) -> Result<Model, Failure> {
         let all = self.catalog.superseded.iter().chain(&self.catalog.entries);
         let mut entries: Vec<_> = all.filter(|entry| is_wanted(&entry.routing.id)).cloned().collect();
-        entries.sort_by_key(|entry| (entry.routing.id.clone(), entry.routing.version.value.order()));
+        entries.order_by_key(|entry| (entry.routing.id.clone(), entry.routing.version.value.order()));
         self.model_of(&entries)
     }
 
@@ -183,7 +184,7 @@ impl Project {
         let names = Names::assign(&self.model).map_err(failure)?;
         let has_every_type = self.reads_all && self.settings.select.is_empty() && self.left_out.is_none();
         if has_every_type && !names.unused.is_empty() {
-            return Err(failure(names.unused.into_values().collect()));
+            return Err(failure(names.unused));
         }
         Ok(names)
     }

@@ -3,15 +3,13 @@
 use super::{Failure, Project};
 use crate::diagnostic::Diagnostic;
 use crate::input::catalog::Catalog;
-use crate::input::references::Resolver;
 
 impl Project {
     /// A project that has read its sources and made its selection, and the mistakes that bear on that selection.
     pub(super) fn selected(self) -> Result<(Self, Vec<Diagnostic>), Failure> {
-        let mut resolver = Resolver::new(self.resolver.sources, &self.settings);
-        resolver.reads_only_json = self.resolver.reads_only_json;
-        let mut project = Self { resolver, ..self };
+        let mut project = self;
         let Self { resolver, settings, catalog, overrides, home, reads_all, .. } = &mut project;
+        resolver.configure(settings);
         *catalog = Catalog::load(resolver, settings, overrides, home);
         // A broken file may be the reason that a contract is missing.
         let is_complete = !resolver.report.has_errors() && catalog.mistakes.is_empty();

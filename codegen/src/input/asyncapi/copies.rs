@@ -1,7 +1,7 @@
 //! Whether two schemas are copies of one, however they are split into definitions.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use crate::input::json_schema::Normalizer;
 use crate::input::references::{Resolver, Schema};
@@ -24,7 +24,7 @@ pub fn compare(resolver: &mut Resolver, a: Option<&Schema>, b: Option<&Schema>) 
     let (mut pending, mut seen) = (vec![[&documents[0], &documents[1]]], HashSet::new());
     let mut has_more = [false; 2];
     let mut note =
-        |[a, b]: [BTreeSet<String>; 2]| has_more = [has_more[0] || !a.is_subset(&b), has_more[1] || !b.is_subset(&a)];
+        |[a, b]: [HashSet<String>; 2]| has_more = [has_more[0] || !a.is_subset(&b), has_more[1] || !b.is_subset(&a)];
     while let Some(pair) = pending.pop() {
         let [a, b] = [0, 1].map(|side| followed(&documents[side], pair[side]));
         if !seen.insert((a.clone(), b.clone())) {
@@ -39,7 +39,7 @@ pub fn compare(resolver: &mut Resolver, a: Option<&Schema>, b: Option<&Schema>) 
         }
         pending.extend(a.items().iter().zip(b.items()).map(<[_; 2]>::from));
         for (key, own, other) in keys(a).into_iter().filter_map(|key| Some((key, a.get(key)?, b.get(key)?))) {
-            let as_set = |list: &Spanned| list.items().iter().map(Spanned::to_json).collect::<BTreeSet<_>>();
+            let as_set = |list: &Spanned| list.items().iter().map(Spanned::to_json).collect::<HashSet<_>>();
             match key {
                 "required" if own.is_array() => (as_set(own) == as_set(other)).then_some(())?,
                 "enum" if own.is_array() => note([own, other].map(as_set)),
@@ -55,7 +55,7 @@ pub fn compare(resolver: &mut Resolver, a: Option<&Schema>, b: Option<&Schema>) 
     (has_more != [true; 2]).then(|| has_more[0].cmp(&has_more[1]))
 }
 
-fn keys(schema: &Spanned) -> BTreeSet<&str> {
+fn keys(schema: &Spanned) -> HashSet<&str> {
     schema
         .members()
         .iter()

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use event_contracts_base::avro::{Kind as AvroKind, Schema, TypeId};
-use serde_json::Value;
 
 use super::defaults;
 use super::scalars::scalar;
@@ -48,19 +47,6 @@ fn text(key: &str, text: &str, span: Span) -> Member {
     Member::new(key, Node::string(span, text))
 }
 
-pub fn node(value: &Value, span: Span) -> Node {
-    match value {
-        Value::Null => Node::new(span, Json::Null),
-        Value::Bool(value) => Node::new(span, Json::Bool(*value)),
-        Value::Number(number) => Node::new(span, Json::Number(number.to_string())),
-        Value::String(text) => Node::string(span, text),
-        Value::Array(items) => Node::list(span, items.iter().map(|item| node(item, span))),
-        Value::Object(members) => {
-            object(span, members.iter().map(|(key, own)| Member::new(key, node(own, span))).collect())
-        }
-    }
-}
-
 /// Adds the attributes that mean the same in JSON Schema, in place of any that are there.
 fn add_attributes(members: &mut Vec<Member>, source: &Spanned) {
     for own in source.members() {
@@ -98,13 +84,14 @@ impl Form<'_> {
                 vec![text("type", "object", span), Member::new("additionalProperties", inner(*value))]
             }
             AvroKind::Enum { symbols, .. } => {
-                vec![text("type", "string", span), Member::new("enum", node(&symbols[..].into(), span))]
+                vec![text("type", "string", span), Member::new("enum", Node::of_value(span, &symbols[..].into()))]
             }
             AvroKind::Record(fields) => {
                 let properties = fields.iter().zip(source.items_of("fields")).map(|(field, written)| {
                     let default = field.default.as_ref().and_then(|own| defaults::json_form(schema, field.ty, own));
                     let mut members = self.used(field.ty);
-                    members.extend(default.map(|default| Member::new("default", node(&default, written.span))));
+                    members
+                        .extend(default.map(|default| Member::new("default", Node::of_value(written.span, &default))));
                     add_attributes(&mut members, written);
                     Member::new(&field.name, object(written.span, members))
                 });
@@ -144,5 +131,5 @@ fn keywords(ty: &Type, span: Span) -> Vec<Member> {
     });
     let all =
         [("type", name.into())].into_iter().chain(ty.format.as_deref().map(|own| ("format", own.into()))).chain(rules);
-    all.map(|(key, value)| Member::new(key, node(&value, span))).collect()
+    all.map(|(key, value)| Member::new(key, Node::of_value(span, &value))).collect()
 }

@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use event_contracts_base::avro::{self, Kind as AvroKind, Logical, Schema, TypeId};
 
+use super::defaults;
 use super::scalars::scalar;
-use super::{defaults, json_form};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::files::{FileId, Files, Span};
 use crate::input::entry::Entry;
@@ -75,7 +75,7 @@ pub fn lower<'a>(
         for example in &mut contract.examples {
             let value = Some(example.to_value()).filter(|own| avro.schema.encode_default(Schema::ROOT, own).is_some());
             if let Some(form) = value.and_then(|own| defaults::json_form(&avro.schema, Schema::ROOT, &own)) {
-                *example = json_form::node(&form, example.span).copied();
+                *example = Spanned::of_value(example.span, &form);
             }
         }
         roots.push((root, avro));

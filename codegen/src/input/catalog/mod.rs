@@ -6,7 +6,7 @@ mod folder;
 mod protobuf;
 mod related;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use self::folder::{Candidate, Listing};
@@ -17,6 +17,7 @@ use super::mistake::{Hides, Mistake};
 use super::overrides::Overrides;
 use super::references::{Resolver, referred_files};
 use super::source::is_protobuf;
+use crate::collections::{List, grouped};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::files::shown;
 use crate::model::Unread;
@@ -140,19 +141,19 @@ impl Catalog {
 
     /// Of several files for one major, the newest makes the type.
     fn settle_versions(&mut self, entries: Vec<Entry>) {
-        let mut by_id: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
+        let mut by_id = Vec::new();
         for entry in entries {
             if entry.routing.name.value.is_empty() {
                 let error = Diagnostic::error("this contract has no name").at(entry.declaration.span);
                 let error = error.help("name the file after the event, state `x-event.name`, or list the file under `exclude` in contracts.toml");
                 self.mistakes.extend(Mistake::of(vec![error], [entry.routing.id], Hides::Nothing));
             } else {
-                by_id.entry(entry.routing.id.clone()).or_default().push(entry);
+                by_id.push((entry.routing.id.clone(), entry));
             }
         }
         let order = |entry: &Entry| entry.routing.version.value.order();
-        for (id, mut versions) in by_id {
-            versions.sort_by_key(order);
+        for (id, mut versions) in grouped(by_id) {
+            versions.order_by_key(order);
             versions.dedup_by(|a, b| a.declaration == b.declaration);
             for pair in versions.windows(2).filter(|pair| order(&pair[0]) == order(&pair[1])) {
                 let version = pair[0].routing.version.value;

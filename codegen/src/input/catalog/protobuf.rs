@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::folder::{Candidate, Listing};
 use crate::diagnostic::Diagnostic;
-use crate::files::{Span, shown};
+use crate::files::shown;
 use crate::input::entry::Entry;
 use crate::input::guess::files::is_named_like_an_event;
 use crate::input::guess::messages;
@@ -17,7 +17,7 @@ use crate::input::naming::Naming;
 use crate::input::overrides::Overrides;
 use crate::input::references::Resolver;
 use crate::input::source::protobuf::Compiled;
-use crate::input::source::{Json, Member, Node, is_protobuf};
+use crate::input::source::{Node, is_protobuf};
 use crate::model::protobuf::reflect::MessageDescriptor;
 use crate::model::protobuf::{Declaration, Protobuf};
 use crate::model::routing::BY_PATH;
@@ -136,7 +136,7 @@ impl Event {
             resolver.report.push(error.help(r#"write it on one line, as in `// x-event: {"topic": "orders"}`"#));
             None
         });
-        let declaration = node(&stated.map_or(json!({}), |stated: Value| json!({"x-event": stated})), span);
+        let declaration = Node::of_value(span, &stated.map_or(json!({}), |stated: Value| json!({"x-event": stated})));
         // A package's version may not be the event's.
         let is_overruled = self.by != BY_PATH && declaration.at("/x-event/version").is_some();
         let versions = self.naming.versions.iter().filter(|_| !is_overruled);
@@ -147,19 +147,4 @@ impl Event {
         entry.encoding.protobuf = Some(Rc::new(self.payload));
         entry
     }
-}
-
-/// A value that stands in no document, with all its parts at one place.
-fn node(value: &Value, span: Span) -> Node {
-    let json = match value {
-        Value::Null => Json::Null,
-        Value::Bool(flag) => Json::Bool(*flag),
-        Value::Number(number) => Json::Number(number.to_string()),
-        Value::String(text) => Json::String(text.clone()),
-        Value::Array(items) => Json::Array(items.iter().map(|item| node(item, span)).collect()),
-        Value::Object(members) => {
-            Json::Object(members.iter().map(|(key, own)| Member::new(key, node(own, span))).collect())
-        }
-    };
-    Node::new(span, json)
 }

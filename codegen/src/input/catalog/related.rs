@@ -2,7 +2,7 @@
 //!
 //! Reading just those must give the same contracts as reading all. In any doubt, all are read.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use heck::ToKebabCase;
@@ -68,8 +68,8 @@ pub fn to_ids<'c>(
     let added_words = overrides.added_words()?;
     let files: Vec<_> = candidates.iter().map(|own| Unparsed::read(&own.path, &added_words)).collect::<Option<_>>()?;
 
-    let (mut found, mut referred, mut followed) = (BTreeSet::new(), HashMap::new(), BTreeSet::new());
-    let mut searched = BTreeSet::new();
+    let (mut found, mut referred, mut followed) = (vec![false; files.len()], HashMap::new(), HashSet::new());
+    let mut searched = HashSet::new();
     while let Some(name) = wanted.pop() {
         if !searched.insert(name.clone()) {
             continue;
@@ -78,7 +78,9 @@ pub fn to_ids<'c>(
         // A placeholder may have changed the case of its words, or put a major among them.
         let words = name.to_kebab_case().replace(|c: char| c.is_ascii_digit(), "-");
         for at in (0..files.len()).filter(|&at| files[at].words.may_spell(&words)) {
-            if !(files[at].is_stated || candidates[at].naming().name() == name) || !found.insert(at) {
+            if !(files[at].is_stated || candidates[at].naming().name() == name)
+                || std::mem::replace(&mut found[at], true)
+            {
                 continue;
             }
             let mut pending = vec![resolver.load(&candidates[at].path).ok()?];
@@ -100,7 +102,7 @@ pub fn to_ids<'c>(
             }
         }
     }
-    let related: Vec<_> = found.into_iter().map(|at| &candidates[at]).collect();
+    let related: Vec<_> = (0..found.len()).filter(|&at| found[at]).map(|at| &candidates[at]).collect();
     for candidate in &related {
         let root = resolver.load(&candidate.path).ok()?;
         (candidate.role(&root, overrides, &referred) != Ok(UNREFERRED)).then_some(())?;

@@ -1,8 +1,9 @@
 //! The fields that tell the messages of a topic apart where no type constant does.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::fields::single_values;
+use crate::collections::{Collect, List, grouped};
 use crate::input::references::{Resolver, Schema};
 use crate::model::routing::{Constant, text_of};
 use crate::model::{Channel, Routing, Sourced};
@@ -13,31 +14,35 @@ pub fn of_events<'a>(
     events: &[(&Routing, Option<&Schema>)],
     channels: impl Iterator<Item = &'a Channel>,
 ) -> Vec<Vec<Sourced<Constant>>> {
-    let mut tags = vec![BTreeMap::new(); events.len()];
+    let mut tags = vec![Vec::<Sourced<Constant>>::new(); events.len()];
     for topic in topics(events, channels).into_iter().filter(|topic| topic.len() > 1) {
         let type_of = |at: usize| events[at].0.type_field.as_ref().map(|field| &field.value);
-        let type_pointers: HashSet<_> = topic.iter().filter_map(|&at| Some(&type_of(at)?.pointer)).collect();
+        let type_pointers = topic.iter().filter_map(|&at| Some(&type_of(at)?.pointer)).collect_set();
         // Events with different type constants are told apart already.
-        let mut by_field = HashMap::<_, Vec<_>>::new();
+        let mut by_field = Vec::new();
         for &at in &topic {
             let (routing, payload) = events[at];
             let constants = payload.into_iter().flat_map(|payload| single_values(resolver, payload));
             for constant in constants.filter(|own| text_of(&routing.version_field) != Some(&own.value.pointer)) {
-                by_field.entry((type_of(at), constant.value.pointer.clone())).or_default().push((at, constant));
+                by_field.push(((type_of(at), constant.value.pointer.clone()), (at, constant)));
             }
         }
-        for ((type_field, pointer), holders) in by_field {
+        for ((type_field, pointer), holders) in grouped(by_field) {
             let (first, constant) = &holders[0];
             let has_two_events = holders.iter().any(|(at, _)| events[*at].0.name.value != events[*first].0.name.value);
             let differs = has_two_events && holders.iter().any(|(_, other)| other.value != constant.value);
             if differs || (type_field.is_none() && type_pointers.contains(&pointer)) {
                 for (at, constant) in holders {
-                    tags[at].insert(pointer.clone(), constant);
+                    tags[at].push(constant);
                 }
             }
         }
     }
-    tags.into_iter().map(|own| own.into_values().collect()).collect()
+    for own in &mut tags {
+        own.order_by(|a, b| a.value.pointer.cmp(&b.value.pointer));
+        own.dedup_by(|a, b| a.value.pointer == b.value.pointer);
+    }
+    tags
 }
 
 /// The positions of the events that share a topic, or a channel that has no address.

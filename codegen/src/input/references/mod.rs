@@ -15,6 +15,7 @@ pub use uri::split_fragment;
 pub use uses::{Reference, Referral, referred_files};
 
 use self::lookup::{Searched, existing};
+use crate::collections::{Collect, List};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::files::FileId;
 use crate::input::source::{self, Node, Sources};
@@ -72,10 +73,11 @@ pub struct Resolver {
 }
 
 impl Resolver {
-    pub fn new(sources: Sources, settings: &Settings) -> Self {
-        let mut ref_urls: Vec<_> = settings.ref_urls.clone().into_iter().collect();
-        ref_urls.sort_by_key(|(prefix, _)| std::cmp::Reverse(prefix.len()));
-        Self { sources, ref_roots: settings.ref_roots.clone(), ref_urls, ..Self::default() }
+    /// Takes in the folders that references are looked up in.
+    pub fn configure(&mut self, settings: &Settings) {
+        self.ref_roots.clone_from(&settings.ref_roots);
+        self.ref_urls = settings.ref_urls.iter().map(|(prefix, folder)| (prefix.clone(), folder.clone())).collect_vec();
+        self.ref_urls.order_by_key(|(prefix, _)| std::cmp::Reverse(prefix.len()));
     }
 
     /// Runs `read`, and gives the errors that it meets instead of reporting them.

@@ -55,7 +55,7 @@ impl Node {
         let firsts = node.members().iter().filter(|member| first_of(member).is_none());
         Ok(Self::new(
             span,
-            Json::Object(firsts.map(|own| Member { value: own.value.detached(), ..own.clone() }).collect()),
+            Json::Object(firsts.map(|own| Member { value: own.value.copied(), ..own.clone() }).collect()),
         ))
     }
 
@@ -82,10 +82,5 @@ impl Node {
     pub fn pointer(&self) -> String {
         let Some(Step { parent, key, index }) = self.step() else { return String::new() };
         parent.pointer() + &key.map_or_else(|| format!("/{index}"), |key| pointer::step(&key))
-    }
-
-    /// A copy that belongs to no document yet.
-    pub fn detached(&self) -> Self {
-        self.copied()
     }
 }

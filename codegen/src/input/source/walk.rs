@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::unreadable;
+use crate::collections::List;
 use crate::diagnostic::Diagnostic;
 use crate::files::{extension, shown};
 
@@ -62,7 +63,7 @@ fn entries(folder: &Path) -> std::io::Result<Vec<(std::ffi::OsString, fs::FileTy
             entries.push((name, entry.file_type()?));
         }
     }
-    entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    entries.order_by(|a, b| a.0.cmp(&b.0));
     Ok(entries)
 }
 

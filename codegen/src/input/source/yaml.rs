@@ -99,7 +99,7 @@ impl<'a> Loader<'a> {
                     return Err(Diagnostic::error("`<<` merges only mappings").at(key.span));
                 }
                 members
-                    .extend(merged.members().iter().map(|m| (Member { value: m.value.detached(), ..m.clone() }, true)));
+                    .extend(merged.members().iter().map(|m| (Member { value: m.value.copied(), ..m.clone() }, true)));
             }
         }
         if members.iter().any(|(_, merged)| *merged) {
@@ -129,7 +129,7 @@ impl<'a> Loader<'a> {
             }
             pending.extend(node.children().map(|child| (child, depth + 1)));
         }
-        Ok(node.detached())
+        Ok(node.copied())
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! regex-automata would build this too, but it would add seconds to every user's clean build.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
@@ -77,17 +77,17 @@ impl Steps {
 
     /// The steps that wait for a byte or for the end, of all that `from` leads to without reading.
     fn settle(&self, mut from: Vec<usize>, at_start: bool, at_end: bool) -> Vec<usize> {
-        let mut seen = BTreeSet::new();
+        let mut seen = vec![false; self.0.len()];
         while let Some(at) = from.pop() {
             match &self.0[at] {
-                _ if !seen.insert(at) => {}
+                _ if std::mem::replace(&mut seen[at], true) => {}
                 Step::Either(choices) => from.extend(choices),
                 Step::AtStart(next) if at_start => from.push(*next),
                 Step::AtEnd(next) if at_end => from.push(*next),
                 _ => {}
             }
         }
-        seen.into_iter().filter(|&at| !matches!(self.0[at], Step::Either(_) | Step::AtStart(_))).collect()
+        (0..seen.len()).filter(|&at| seen[at] && !matches!(self.0[at], Step::Either(_) | Step::AtStart(_))).collect()
     }
 }
 

@@ -12,9 +12,7 @@ use super::owners;
 use crate::model::{Body, DefId, Definition, Field, Home, Kind, Model, Presence, Rule, Type};
 
 pub fn fix_tags_and_versions(model: &mut Model) {
-    let mut contracts = Vec::from_iter(model.contracts.iter().chain(&model.referenced));
-    contracts.sort_by_key(|contract| &contract.routing.id);
-    let fields = contracts.into_iter().flat_map(|contract| {
+    let fields = model.all_contracts().into_iter().flat_map(|contract| {
         let (root, routing) = (contract.payload.root, &contract.routing);
         let type_field = routing.type_field.iter().map(|field| (field.value.pointer.clone(), None));
         let version_field = routing.version_field.iter().map(|field| (field.value.clone(), Some(routing.major())));

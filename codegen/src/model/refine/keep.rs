@@ -3,9 +3,10 @@
 //! A value that fits several variants is read as one and must keep the fields of the others. A rule
 //! that looks at undeclared fields must find them again when the value is written.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::owners;
+use crate::collections::{Collect, List, grouped};
 use crate::json::{MAX_NESTING, Member, Spanned};
 use crate::model::{Body, DefId, Definition, Home, JsonType, Kind, Model, Presence, Rule, Struct, Type};
 
@@ -24,12 +25,10 @@ impl Body {
 
 /// A struct is changed only for a user that has its owner. Any other user gets a copy.
 pub fn keep_what_would_be_lost(model: &mut Model) {
-    let mut groups = BTreeMap::<_, Vec<_>>::new();
-    model
-        .ids()
-        .for_each(|id| groups.entry((model[id].origin.home.clone(), model[id].origin.owner)).or_default().push(id));
-    groups.retain(|_, users| !keep_own(model, users).is_empty());
-    for mut users in groups.into_values() {
+    let mut groups =
+        grouped(model.ids().map(|id| ((model[id].origin.home.clone(), model[id].origin.owner), id)).collect_vec());
+    groups.retain(|(_, users)| !keep_own(model, users).is_empty());
+    for (_, mut users) in groups {
         // A copy has the needs of its original.
         while let lacking = keep_own(model, &users)
             && !lacking.is_empty()
@@ -41,7 +40,7 @@ pub fn keep_what_would_be_lost(model: &mut Model) {
 }
 
 /// Changes the structs that `users` own and need more of, and gives the others that they need more of.
-fn keep_own(model: &mut Model, users: &[DefId]) -> BTreeSet<DefId> {
+fn keep_own(model: &mut Model, users: &[DefId]) -> HashSet<DefId> {
     let mut needed = kept_for(model, users.iter().copied());
     needed.retain(|&id| {
         let Definition { body, origin, .. } = &model[id];
@@ -56,7 +55,7 @@ fn keep_own(model: &mut Model, users: &[DefId]) -> BTreeSet<DefId> {
 }
 
 /// Gives `users` copies of `lacking`, and of the other owners' types on the way there.
-fn copy_for(model: &mut Model, users: &[DefId], lacking: &BTreeSet<DefId>) -> Vec<DefId> {
+fn copy_for(model: &mut Model, users: &[DefId], lacking: &HashSet<DefId>) -> Vec<DefId> {
     let is_in_need = |user: &DefId| !kept_for(model, [*user]).is_disjoint(lacking);
     let reached = model.reachable(users.iter().copied().filter(is_in_need));
     let (own, others): (Vec<_>, Vec<_>) =
@@ -65,7 +64,9 @@ fn copy_for(model: &mut Model, users: &[DefId], lacking: &BTreeSet<DefId>) -> Ve
     for holder in others {
         model[holder].body.held_mut().into_iter().for_each(|id| holders.entry(*id).or_default().push(holder));
     }
-    let (mut pending, mut copies) = (Vec::from_iter(lacking.iter().copied()), BTreeMap::new());
+    let (mut pending, mut copies) = (lacking.iter().copied().collect_vec(), HashMap::new());
+    pending.order_by(DefId::cmp);
+    let first_copy = model.definitions.len();
     while let Some(id) = pending.pop() {
         copies.entry(id).or_insert_with(|| {
             pending.extend(holders.remove(&id).unwrap_or_default());
@@ -73,10 +74,11 @@ fn copy_for(model: &mut Model, users: &[DefId], lacking: &BTreeSet<DefId>) -> Ve
         });
     }
     lacking.iter().for_each(|id| model[copies[id]].body.keep_unknown());
-    for &holder in own.iter().chain(copies.values()) {
+    let made = model.ids().skip(first_copy).collect_vec();
+    for &holder in own.iter().chain(&made) {
         model[holder].body.held_mut().into_iter().for_each(|id| *id = *copies.get(id).unwrap_or(id));
     }
-    copies.into_values().collect()
+    made
 }
 
 fn is_money(model: &Model, id: DefId) -> bool {
@@ -84,7 +86,7 @@ fn is_money(model: &Model, id: DefId) -> bool {
 }
 
 /// The structs that must keep their unknown fields for the sake of `users`.
-fn kept_for(model: &Model, users: impl IntoIterator<Item = DefId>) -> BTreeSet<DefId> {
+fn kept_for(model: &Model, users: impl IntoIterator<Item = DefId>) -> HashSet<DefId> {
     let (keep, whole, compared, examined) = Default::default();
     let mut search = Search { model, keep, whole, compared, examined };
     for id in users {
@@ -107,7 +109,7 @@ fn kept_for(model: &Model, users: impl IntoIterator<Item = DefId>) -> BTreeSet<D
 
 struct Search<'m> {
     model: &'m Model,
-    keep: BTreeSet<DefId>,
+    keep: HashSet<DefId>,
     /// The definitions that keep everything at every depth.
     whole: HashSet<DefId>,
     compared: HashSet<Vec<DefId>>,
@@ -160,7 +162,7 @@ impl<'m> Search<'m> {
         }
         let types = self.open(types);
         let mut ids: Vec<_> = types.iter().filter_map(|ty| ty.named()).collect();
-        ids.sort();
+        ids.order_by(DefId::cmp);
         let is_free_form = |ty: &&Type| match &ty.kind {
             Kind::Any => self.model.json_type(ty).is_none_or(|own| own >= JsonType::Array),
             Kind::Map(_) => true,
@@ -175,12 +177,10 @@ impl<'m> Search<'m> {
         if ids.len() == types.len() && !self.compared.insert(ids) {
             return;
         }
-        let mut by_key: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for field in objects.iter().flat_map(|(_, object)| &object.fields) {
-            by_key.entry(&field.name).or_default().push(&field.ty);
-        }
+        let fields = objects.iter().flat_map(|(_, object)| &object.fields);
+        let by_key = grouped(fields.map(|field| (&field.name, &field.ty)).collect_vec());
         self.keep.extend(objects.iter().filter(|(_, object)| object.fields.len() < by_key.len()).map(|(id, _)| *id));
-        by_key.into_values().for_each(|types| self.compare(types, depth + 1));
+        by_key.into_iter().for_each(|(_, types)| self.compare(types, depth + 1));
         self.compare(types.iter().flat_map(|ty| self.items(ty)).collect(), depth + 1);
     }
 

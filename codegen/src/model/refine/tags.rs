@@ -1,9 +1,10 @@
 //! Finding the field that tells the object variants of a union apart.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use serde_json::Value;
 
+use crate::collections::{Collect, grouped};
 use crate::model::{Body, DefId, Field, JsonType, Model, Presence, Struct, Union};
 
 pub fn find_tag(model: &mut Model, id: DefId) {
@@ -25,7 +26,7 @@ fn joint_tags(model: &Model, union: &Union) -> Option<Vec<(String, Vec<Value>)>>
     let objects = object_variants(model, union)?;
     let value = |object: &Struct, key: &str| {
         let field = object.field(key).filter(|field| field.presence == Presence::Required && !field.ty.nullable)?;
-        <[Value; 1]>::try_from(model.stated_values(&field.ty)).ok().map(|[value]| value).filter(is_scalar)
+        model.only_value(&field.ty).filter(is_scalar)
     };
     let column = |field: &Field| {
         let values: Vec<_> = objects.iter().map(|(_, object)| value(object, &field.name)).collect::<Option<_>>()?;
@@ -59,14 +60,14 @@ fn object_variants<'m>(model: &'m Model, union: &Union) -> Option<Vec<(usize, &'
 /// sibling whose open enum takes the value for an unlisted one.
 fn narrowing_key(model: &Model, union: &Union) -> Option<String> {
     let objects = union.variants.iter().filter_map(|variant| model.as_struct(&variant.ty));
-    let mut by_key = BTreeMap::<_, HashSet<_>>::new();
-    for field in objects.flat_map(|object| &object.fields).filter(|field| field.presence == Presence::Required) {
-        if let [value @ (Value::String(_) | Value::Number(_))] = &model.stated_values(&field.ty)[..] {
-            by_key.entry(&field.name).or_default().insert(value.to_string());
-        }
-    }
-    let (key, values) = by_key.into_iter().max_by_key(|(_, values)| values.len())?;
-    (values.len() > 1).then(|| key.clone())
+    let required = objects.flat_map(|object| &object.fields).filter(|field| field.presence == Presence::Required);
+    let constants = required.filter_map(|field| {
+        let value = model.only_value(&field.ty).filter(|value| value.is_string() || value.is_number())?;
+        Some((&field.name, value.to_string()))
+    });
+    let counts =
+        grouped(constants.collect_vec()).into_iter().map(|(key, values)| (HashSet::<_>::from_iter(values).len(), key));
+    counts.max().filter(|(count, _)| *count > 1).map(|(_, key)| key.clone())
 }
 
 /// The values that select each object variant, by its index.

@@ -1,6 +1,6 @@
 //! A schema with all that it refers to, as one self-contained document.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use event_contracts_base::Format;
 
@@ -161,7 +161,8 @@ fn open_enum(values: &Spanned) -> Spanned {
         serde_json::Value::Number(number) if number.is_i64() => Some("integer"),
         _ => None,
     };
-    let types: BTreeSet<_> = values.items().iter().filter_map(open_type).collect();
-    let any_such = types.into_iter().map(|name| Spanned::object(span, [("type", Spanned::string(span, name))]));
+    let types =
+        ["integer", "string"].into_iter().filter(|name| values.items().iter().any(|own| open_type(own) == Some(name)));
+    let any_such = types.map(|name| Spanned::object(span, [("type", Spanned::string(span, name))]));
     Spanned::list(span, any_such.chain([Spanned::object(span, [("enum", values.clone())])]))
 }

@@ -1,6 +1,6 @@
 //! What follows the types of a module: their tables and impls, then the patterns and schemas that those refer to.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -23,8 +23,8 @@ pub struct Appendix {
     impls: TokenStream,
     statics: TokenStream,
     automata: TokenStream,
-    patterns: BTreeMap<String, Ident>,
-    schemas: BTreeMap<String, Ident>,
+    patterns: HashMap<String, Ident>,
+    schemas: HashMap<String, Ident>,
     needs_full_validation: bool,
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::model::{Body, DefId, Kind, Model, Presence, Type};
+use crate::collections::Collect;
+use crate::model::{Body, DefId, Kind, Model, Presence, Type, roots};
 use crate::rust::names::Names;
 use crate::select;
 
@@ -29,8 +30,7 @@ pub fn of_each_type<'m>(model: &'m Model, names: &Names) -> HashMap<DefId, Vec<&
     let (mut derives, mut unfit) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
     for (pattern, path) in &model.options.derives {
         let contracts = model.contracts.iter().filter(|contract| select::matches(pattern, &contract.routing.id));
-        let parts = contracts.flat_map(|contract| contract.headers.into_iter().chain([contract.payload]));
-        let wanted = model.reachable(parts.map(|part| part.root));
+        let wanted = model.reachable(roots(&contracts.collect_vec()));
         let (name, needed) = standard(path).unwrap_or((path, &[]));
         for &name in needed.iter().chain([&name]) {
             let unfit = unfit.entry(name).or_insert_with(|| Fitness { model, names, derive: name }.unfit());

@@ -1,11 +1,10 @@
 //! The `Event` enum over all the contracts.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Scope, docs, ident, module};
+use crate::collections::{Collect, grouped};
 use crate::model::Contract;
 
 impl Scope<'_> {
@@ -16,17 +15,17 @@ impl Scope<'_> {
     }
 
     pub(super) fn event(&self) -> TokenStream {
-        let key = |contract: &Contract| (contract.routing.name.value.clone(), contract.routing.major());
-        let majors: BTreeMap<_, _> = self.model.contracts.iter().map(|contract| (key(contract), contract)).collect();
+        let majors = grouped(self.model.contracts.iter().map(|own| (&own.routing.name.value, own)).collect_vec());
         let (mut variants, mut rows) = (Vec::new(), Vec::new());
         for contract in &self.model.contracts {
             let docs = docs::markdown(&docs::code(&contract.routing.id));
             let variant = self.event_variant(contract);
             let gate =
                 self.names.features.get(&contract.payload.root).map(|feature| quote!(#[cfg(feature = #feature)]));
-            let own = key(contract);
-            let earlier = majors.range(..&own).next_back().filter(|((name, _), _)| *name == own.0);
-            let earlier = earlier.map(|(_, earlier)| self.path(earlier.payload.root)).into_iter();
+            let (_, namesakes) = &majors[majors.partition_point(|(name, _)| **name < contract.routing.name.value)];
+            let earlier = namesakes.iter().filter(|own| own.routing.major() < contract.routing.major());
+            let earlier =
+                earlier.max_by_key(|own| own.routing.major()).map(|own| self.path(own.payload.root)).into_iter();
             variants.push(quote!(#docs #gate #variant));
             rows.push(quote!(#gate #variant #(after #earlier)*;));
         }

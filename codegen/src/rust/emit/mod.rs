@@ -202,7 +202,7 @@ impl Scope<'_> {
         self.derives.get(&id).map_or(&[], Vec::as_slice)
     }
 
-    /// A type's docs, derives and attributes. With `derives_writer`, serde derives the code that writes it.
+    /// A type's docs, derives and attributes.
     fn header(&self, id: DefId, own_derives: &[&str], has_serde_attributes: bool) -> TokenStream {
         let settings = &self.model.options;
         let contract = self.contracts.get(&id).map(|contract| facts::of_contract(contract));

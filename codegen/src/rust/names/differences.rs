@@ -95,7 +95,7 @@ fn under_a_key(model: &Model, objects: &[&Struct], depth: usize) -> Option<Words
     let with_types: Vec<_> = with_types.collect();
     let search = |(key, types): &(&String, Vec<&Type>), depth| {
         // A constant word needs no key before it.
-        let is_word = |ty: &Type| matches!(&model.stated_values(ty)[..], [only] if only.is_string());
+        let is_word = |ty: &Type| model.only_value(ty).is_some_and(|only| only.is_string());
         let words = below(model, types, depth)?.into_iter().zip(types);
         Some(words.map(|(word, ty)| if is_word(ty) { word } else { Some(format!("{key} {}", word?)) }).collect())
     };
@@ -106,8 +106,8 @@ fn under_a_key(model: &Model, objects: &[&Struct], depth: usize) -> Option<Words
 /// A type by its one value, its definition's key or its kind.
 fn described(model: &Model, ty: &Type) -> String {
     let origin = ty.named().map(|id| &model[id].origin).filter(|origin| origin.is_definition);
-    match (&model.stated_values(ty)[..], origin.and_then(|origin| origin.words.last())) {
-        ([only], _) => bare_text(only),
+    match (model.only_value(ty), origin.and_then(|origin| origin.words.last())) {
+        (Some(only), _) => bare_text(&only),
         (_, Some(Word::Text(key))) => key.clone(),
         _ => of_kind(model, &ty.kind).to_owned(),
     }

@@ -129,8 +129,12 @@ pub fn escaped(name: &str) -> String {
     if KEYWORDS.contains(&name) { format!("r#{name}") } else { name.to_owned() }
 }
 
-/// Letters that depend on `text` alone, the same in every release.
-pub fn fingerprint(text: &str) -> String {
+/// Endless words that depend on `text` alone, the same in every release.
+pub fn fingerprints(text: &str) -> impl Iterator<Item = String> + use<> {
+    std::iter::successors(Some(fingerprint(text)), |last| Some(fingerprint(last)))
+}
+
+fn fingerprint(text: &str) -> String {
     let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     (0..5).map(|place| char::from(b'a' + (hash / 26_u32.pow(place) % 26) as u8)).collect()
 }
@@ -158,8 +162,7 @@ pub fn distinct(case: Case, texts: &[&str], reserved: &[&str]) -> Vec<String> {
             Some(case.of_words(&words(text, true))),
             text.contains(char::is_alphabetic).then(|| case.of_all([text, style(text)])),
         ];
-        let by_fingerprint = std::iter::successors(Some(fingerprint(text)), |last| Some(fingerprint(last)))
-            .map(|mark| case.of_all([text, &mark]));
+        let by_fingerprint = fingerprints(text).map(|mark| case.of_all([text, &mark]));
         candidates
             .into_iter()
             .flatten()

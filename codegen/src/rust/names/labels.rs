@@ -1,12 +1,13 @@
 //! The words that name the variants of a union.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashMap;
 
 use serde_json::Value;
 
 use super::differences::{self, of_kind};
 use super::ident::Case;
 use super::prefixes::Prefixes;
+use crate::collections::{Collect, grouped};
 use crate::model::{Field, Model, Presence, Struct, Union, Variant, bare_text};
 
 /// A longer title is a sentence.
@@ -85,9 +86,8 @@ impl Labeller<'_> {
     /// The constants that act as a variant's tag in a union that has no one tag for all.
     fn constants(&self, variant: &Variant) -> Option<String> {
         let object = self.model.as_struct(&variant.ty)?;
-        let only =
-            |field: &Field| <[Value; 1]>::try_from(self.model.stated_values(&field.ty)).ok().map(|[value]| value);
-        let word = |key: &String| match only(object.field(key)?)? {
+
+        let word = |key: &String| match self.model.only_value(&object.field(key)?.ty)? {
             Value::String(text) => Some(self.prefixes.strip(&text).to_owned()),
             other => Some(format!("{key} {other}")),
         };
@@ -114,10 +114,9 @@ impl Labeller<'_> {
 
     /// Gives the variants that share a name what is proposed for them, unless another variant has that name.
     fn tell_apart(&self, labels: &mut [String], propose: Proposal) {
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        labels.iter().enumerate().for_each(|(at, label)| groups.entry(Case::Variant.of(label)).or_default().push(at));
-        let mut taken: HashSet<_> = groups.keys().cloned().collect();
-        for group in groups.into_values().filter(|group| group.len() > 1) {
+        let groups = grouped(labels.iter().enumerate().map(|(at, label)| (Case::Variant.of(label), at)).collect_vec());
+        let mut taken = groups.iter().map(|(name, _)| name.clone()).collect_set();
+        for (_, group) in groups.iter().filter(|(_, group)| group.len() > 1) {
             let variants: Vec<_> = group.iter().map(|&at| &self.union.variants[at]).collect();
             let proposed = propose(&variants);
             if proposed.iter().all(|own| *own == proposed[0]) {

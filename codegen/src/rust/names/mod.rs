@@ -10,15 +10,16 @@ mod prefixes;
 mod protobuf;
 mod stated;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 pub use ident::{Case, distinct, escaped};
 pub use protobuf::protobuf_enum;
 
 use self::place::Places;
 use self::prefixes::Prefixes;
+use crate::collections::List;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Body, Contract, DefId, Layout, Model, Notes, bare_text};
+use crate::model::{Body, Contract, DefId, Layout, Model, Notes, bare_text, roots};
 
 /// The fields that hold a struct's further keys.
 pub const EXTRA_FIELDS: &str = "extra_fields";
@@ -50,8 +51,8 @@ pub struct Names {
     pub members: HashMap<DefId, Vec<String>>,
     /// Each contract's variant of `Event`, by its root. It has the domain, so that another domain's event cannot rename it.
     pub events: HashMap<DefId, String>,
-    /// The keys of `[names]` that name nothing here.
-    pub unused: BTreeMap<String, Diagnostic>,
+    /// An error for each key of `[names]` that names nothing here.
+    pub unused: Vec<Diagnostic>,
     /// The module of each channel, in the model's order.
     pub channels: Vec<ModulePath>,
     /// The structs that are `event_contracts::Money`.
@@ -69,11 +70,10 @@ impl Names {
 
     /// With mistakes, the names are fit to show but not to compile.
     pub fn with_mistakes(model: &Model) -> (Self, Vec<Diagnostic>) {
-        let headers = model.contracts.iter().filter_map(|contract| contract.headers);
-        let selected = model.contracts.iter().map(|contract| contract.payload).chain(headers).map(|part| part.root);
+        let selected = roots(&Vec::from_iter(&model.contracts));
         // Each file is named whole, so that its names do not depend on what is used of it.
         let [used, spare] = model.used_and_spare();
-        let all = model.reachable(used.iter().chain(&spare).copied());
+        let all = model.reachable([&used[..], &spare].concat());
         let money = money(model, &all);
         let order = as_rust_types(model, model.reachable(selected), &money);
         let (used, named) = (HashSet::<_>::from_iter(used), as_rust_types(model, all, &money));
@@ -89,7 +89,7 @@ impl Names {
         let places = Places::new(model, &named, modules, shared, &prefixes);
         let (used, mut spare): (Vec<_>, Vec<_>) = named.into_iter().partition(|id| used.contains(id));
         // Of the types of one place, a subtype with its tag goes before the same without.
-        spare.sort_by_key(|&id| std::cmp::Reverse(model[id].origin.address.len()));
+        spare.order_by_key(|&id| std::cmp::Reverse(model[id].origin.address.len()));
         for ids in [used, spare] {
             names.name_the_rest(model, &ids, &places, &mut taken);
         }
@@ -170,10 +170,10 @@ impl Names {
                 .collect();
             // Addresses that differ only in their parameters have the same fixed words.
             let address = channel.address.as_deref().unwrap_or_default();
-            let marks = std::iter::successors(Some(ident::fingerprint(address)), |last| Some(ident::fingerprint(last)));
+
             let candidates = [Case::Module.of(&channel.name), Case::Module.of(address)]
                 .into_iter()
-                .chain(marks.map(|mark| Case::Module.of_all([&*channel.name, &mark])));
+                .chain(ident::fingerprints(address).map(|mark| Case::Module.of_all([&*channel.name, &mark])));
             let module = candidates
                 .map(|name| [&parent[..], &[name]].concat())
                 .find(|module| taken.insert(module.clone()))
@@ -185,9 +185,9 @@ impl Names {
     fn name_the_rest(&mut self, model: &Model, named: &[DefId], places: &Places, taken: &mut HashSet<Name>) {
         let unnamed = named.iter().filter(|id| !self.types.contains_key(id));
         let mut wanted: Vec<_> = unnamed.map(|&id| (id, places.of(model, id))).collect();
-        // A file's own types go before its copies of others'. Then a stated name goes first. A definition's own key goes before a path that happens to spell the same, and
-        // then the earlier in the file, since additions tend to come last.
-        wanted.sort_by_key(|(id, (_, is_definition))| {
+        // First come a file's own types, then stated names, then definitions' own keys. Among equals the earlier in the
+        // file keeps the name, since additions tend to come last.
+        wanted.order_by_key(|(id, (_, is_definition))| {
             let origin = &model[*id].origin;
             (
                 origin.file() != origin.span.file,
@@ -210,7 +210,6 @@ impl Names {
             }
         }
         for (id, Name { module, name }) in late {
-            let first = ident::fingerprint(&model[id].origin.address);
             let kind = match model[id].body {
                 Body::Struct(_) => "Object",
                 Body::Enum(_) => "Enum",
@@ -218,8 +217,7 @@ impl Names {
                 Body::Tuple(_) => "Tuple",
                 Body::Newtype(_) => "Value",
             };
-            let marks = std::iter::successors(Some(first), |last| Some(ident::fingerprint(last)))
-                .map(|mark| Case::Type.of(&mark));
+            let marks = ident::fingerprints(&model[id].origin.address).map(|mark| Case::Type.of(&mark));
             let mut candidates = std::iter::once(format!("{name}{kind}"))
                 .chain(places.longer_names(model, id, &name))
                 .chain(marks.map(|mark| format!("{name}{mark}")))
@@ -273,7 +271,7 @@ impl Names {
             };
             // The first to ask keeps a name, so the stated ones ask first.
             let mut turns: Vec<_> = (0..members.len()).collect();
-            turns.sort_by_key(|&at| !members[at].1);
+            turns.order_by_key(|&at| !members[at].1);
             let texts: Vec<_> = turns.iter().map(|&at| members[at].0.as_str()).collect();
             let mut names = vec![String::new(); members.len()];
             turns.into_iter().zip(distinct(case, &texts, reserved)).for_each(|(at, name)| names[at] = name);
@@ -310,9 +308,7 @@ fn as_rust_types(model: &Model, mut ids: Vec<DefId>, money: &HashSet<DefId>) -> 
 
 /// The structs that hold just an amount and a currency, but for payloads and headers.
 fn money(model: &Model, all: &[DefId]) -> HashSet<DefId> {
-    let contracts = model.contracts.iter().chain(&model.referenced);
-    let roots: HashSet<_> =
-        contracts.flat_map(|own| own.headers.into_iter().chain([own.payload])).map(|part| part.root).collect();
+    let roots = HashSet::<_>::from_iter(roots(&model.all_contracts()));
     let tuples = all.iter().map(|&id| &model[id].body).filter(|body| matches!(body, Body::Tuple(_)));
     let in_tuple: HashSet<_> = tuples.flat_map(Body::types).filter_map(|ty| ty.innermost().named()).collect();
     let is_money = |id: &DefId| {

@@ -59,7 +59,7 @@ impl Names {
             clashes.extend(twice.map(|name| Diagnostic::error(format!("the name `{name}` is taken")).at(stated.span)));
         }
         for (stated, _) in model.options.names.iter().filter(|(stated, _)| !used.contains(&stated.value)) {
-            self.unused.insert(stated.value.clone(), names_nothing(stated));
+            self.unused.push(names_nothing(stated));
         }
         clashes
     }

@@ -9,12 +9,7 @@ use crate::model::schema::keywords::DEFINITIONS;
 use crate::model::{Custom, Kind, Type};
 
 impl Lowering<'_> {
-    /// `ty`, or the user's type in its place.
-    pub(super) fn customised(&mut self, ty: Type, all: &Conjunction) -> Type {
-        self.replaced(ty, &all.met)
-    }
-
-    /// The same for one branch of a union, leaving what the union itself is replaced by to the union.
+    /// For one branch of a union. The user's type for the union itself is left to the union.
     pub(super) fn customised_branch(&mut self, ty: Type, all: &Conjunction) -> Type {
         let branch = all
             .branches
@@ -22,10 +17,11 @@ impl Lowering<'_> {
             .into_iter()
             .flat_map(|branch| [Some(branch.clone()), self.resolver.dereference(branch)]);
         let schemas: Vec<_> = branch.flatten().collect();
-        self.replaced(ty, &schemas)
+        self.customised(ty, &schemas)
     }
 
-    fn replaced(&mut self, ty: Type, schemas: &[Node]) -> Type {
+    /// `ty`, or the user's type for one of `schemas` in its place.
+    pub(super) fn customised(&mut self, ty: Type, schemas: &[Node]) -> Type {
         if matches!(ty.kind, Kind::Custom(_)) {
             return ty;
         }

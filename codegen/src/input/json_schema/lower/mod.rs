@@ -149,7 +149,7 @@ impl Lowering<'_> {
         }
         let notes = all.notes();
         let mut ty = self.lower_conjunction(&all);
-        ty = self.customised(ty, &all);
+        ty = self.customised(ty, &all.met);
         ty.sensitive |= notes.sensitive;
         let annotations = notes::annotations(self.resolver, &all.met);
         notes::add_annotations(&mut ty.annotations, annotations);

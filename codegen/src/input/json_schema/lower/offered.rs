@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Lowering, Selection};
+use crate::collections::List;
 use crate::input::guess::files::looks_like_schema;
 use crate::input::references::Schema;
 use crate::input::source::Node;
@@ -44,7 +45,7 @@ impl Lowering<'_> {
                 self.model.offered.extend(id.filter(|&id| self.model[id].origin.span.file == file));
             }
         }
-        self.model.offered.sort_by_key(|id| self.anchors[id.0].node.span.start);
+        self.model.offered.order_by_key(|id| self.anchors[id.0].node.span.start);
         contracts
     }
 }

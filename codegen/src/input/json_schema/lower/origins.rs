@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use crate::collections::List;
 use crate::files::{FileId, Files};
 use crate::input::entry::Entry;
 use crate::input::naming::Naming;
@@ -29,7 +30,7 @@ impl<'a> Origins<'a> {
     /// A schema that several of `owners` have belongs to the first by id.
     pub fn new(owners: impl Iterator<Item = &'a Entry>, bases: &'a [PathBuf]) -> Self {
         let (mut owners, mut homes) = (Vec::from_iter(owners), HashMap::new());
-        owners.sort_by_key(|entry| &entry.routing.id);
+        owners.order_by_key(|entry| &entry.routing.id);
         for entry in owners {
             let payload = entry.payload.as_ref().map_or(&entry.declaration, |payload| &payload.node);
             homes.entry(payload.clone()).or_insert((entry, &[][..]));
