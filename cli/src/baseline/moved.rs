@@ -11,6 +11,7 @@ use event_contracts_codegen::input::naming::Naming;
 use event_contracts_codegen::input::overrides::Overrides;
 use event_contracts_codegen::input::references::Resolver;
 use event_contracts_codegen::input::source::{files_under_but, is_protobuf};
+use event_contracts_codegen::model::Layout;
 use event_contracts_codegen::project::Project;
 use event_contracts_codegen::settings::Settings;
 
@@ -113,7 +114,7 @@ fn lost<'a>(copy: &Path, gone: &'a [PathBuf], is_known: impl Fn(&str) -> bool) -
     for (base, files) in below {
         let mut settings = Settings::default();
         settings.sources.push(base.to_owned());
-        let catalog = Catalog::load(&mut resolver, &settings, &Overrides::default(), base);
+        let catalog = Catalog::load(&mut resolver, &settings, &Overrides::default(), base, Layout::Tree);
         for entry in catalog.entries.iter().chain(&catalog.superseded).filter(|entry| !is_known(&entry.routing.id)) {
             let file = files.get(resolver.sources.file(entry.declaration.span.file).path.as_path());
             lost.extend(file.map(|file| Lost {

@@ -36,7 +36,12 @@ impl Api {
         let mut lister = Lister { model, names, signatures: Signatures::new(model, names), api: Self::default() };
         let protobuf = model.contracts.iter().filter(|contract| contract.encoding.protobuf.is_some());
         let by_prost: HashSet<_> = protobuf.map(|contract| contract.payload.root).collect();
-        names.order.iter().filter(|id| !by_prost.contains(id)).for_each(|&id| lister.definition(id));
+        names
+            .order
+            .iter()
+            .filter(|id| !by_prost.contains(id))
+            .for_each(|&id| lister.definition(&names.types[&id].module, id));
+        names.reexports.iter().for_each(|(module, id)| lister.definition(module, *id));
         for (path, keyword, members) in prost_api::types(model) {
             lister.members(&path, keyword, true, members);
         }
@@ -89,9 +94,9 @@ impl Lister<'_> {
         members.into_iter().for_each(|(name, signature)| self.add(format!("{path}::{name}"), signature));
     }
 
-    fn definition(&mut self, id: DefId) {
+    fn definition(&mut self, module: &[String], id: DefId) {
         let (model, names) = (self.model, self.names);
-        let module = self.module(&names.types[&id].module);
+        let module = self.module(module);
         let path = format!("{module}::{}", names.types[&id].name);
         for item in self.signatures.further_items(id) {
             self.add(format!("{path}::{item}"), "");

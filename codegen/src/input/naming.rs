@@ -115,6 +115,22 @@ impl Naming {
         }
     }
 
+    /// What a file's modules under `shared` are named from.
+    pub fn shared_words(self) -> Vec<String> {
+        let Self { mut segments, versions } = self;
+        if segments.len() > 1 && segments[0] == "shared" {
+            segments.remove(0);
+        }
+        if let Some((last, version)) = segments.last_mut().zip(versions.first()) {
+            *last += &match version.order() {
+                (major, 0, 0) => format!(" v{major}"),
+                (major, minor, 0) => format!(" v{major}.{minor}"),
+                (major, minor, patch) => format!(" v{major}.{minor}.{patch}"),
+            };
+        }
+        segments
+    }
+
     pub fn name(&self) -> String {
         self.segments.join(".")
     }

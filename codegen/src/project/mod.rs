@@ -61,7 +61,7 @@ impl Project {
 
     /// Reads the sources of a project that has only its settings.
     pub fn read(self, layout: Layout) -> Result<Self, Failure> {
-        let (mut project, mistakes) = self.selected()?;
+        let (mut project, mistakes) = self.selected(layout)?;
         let Self { resolver, settings, catalog, .. } = &mut project;
         resolver.report.extend(mistakes);
         let is_one_id = catalog.entries.iter().any(|entry| settings.select == [entry.routing.id.as_str()]);
@@ -69,6 +69,7 @@ impl Project {
         if layout == Layout::Single {
             catalog.unselected.clear();
             catalog.channels.clear();
+            catalog.shared.clear();
         }
         project.model = project.build(None, layout)?;
         Ok(project)
@@ -105,10 +106,10 @@ impl Project {
     }
 
     fn lowered(&mut self, entries: Option<&[Entry]>, layout: Layout) -> (Model, Vec<Diagnostic>) {
-        let Catalog { entries: selected, unselected, channels, unread, bases, .. } = &self.catalog;
+        let Catalog { entries: selected, unselected, channels, shared, unread, bases, .. } = &self.catalog;
         let selection = match entries {
-            Some(entries) => Selection { entries, others: &[], channels: &[], bases },
-            None => Selection { entries: selected, others: unselected, channels, bases },
+            Some(entries) => Selection { entries, others: &[], channels: &[], shared: &[], bases },
+            None => Selection { entries: selected, others: unselected, channels, shared, bases },
         };
         let options = self.options(layout);
         self.resolver.apart(|resolver| {

@@ -13,7 +13,7 @@ impl Project {
     /// Loads the contracts that no mistake stops, and fails only if there are none.
     pub fn load_the_rest(settings: Settings, folder: &Path) -> Result<Self, Failure> {
         let (mut project, mut mistakes) =
-            Self::configured(settings, folder, Settings::find_file(folder))?.selected()?;
+            Self::configured(settings, folder, Settings::find_file(folder))?.selected(Layout::Tree)?;
         let stopping = std::mem::take(&mut project.catalog.mistakes);
         let (entries, mut stopped) = (project.catalog.entries.clone(), HashSet::new());
         let ids = entries.iter().map(|entry| &entry.routing.id);
@@ -41,7 +41,7 @@ impl Project {
     /// Adds the ids of the messages on each channel whose parameters cannot be lowered.
     fn find_stopped_by_channels(&mut self, stopped: &mut HashSet<String>) {
         for channels in self.catalog.channels.chunks(1) {
-            let selection = Selection { entries: &[], others: &[], channels, bases: &[] };
+            let selection = Selection { entries: &[], others: &[], channels, shared: &[], bases: &[] };
             if !self.resolver.apart(|resolver| lower(resolver, &selection, &self.settings)).1.is_empty() {
                 stopped.extend(channels[0].channel.messages.iter().map(|message| message.id.clone()));
             }

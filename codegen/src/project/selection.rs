@@ -3,14 +3,15 @@
 use super::{Failure, Project};
 use crate::diagnostic::Diagnostic;
 use crate::input::catalog::Catalog;
+use crate::model::Layout;
 
 impl Project {
     /// A project that has read its sources and made its selection, and the mistakes that bear on that selection.
-    pub(super) fn selected(self) -> Result<(Self, Vec<Diagnostic>), Failure> {
+    pub(super) fn selected(self, layout: Layout) -> Result<(Self, Vec<Diagnostic>), Failure> {
         let mut project = self;
         let Self { resolver, settings, catalog, overrides, home, reads_all, .. } = &mut project;
         resolver.configure(settings);
-        *catalog = Catalog::load(resolver, settings, overrides, home);
+        *catalog = Catalog::load(resolver, settings, overrides, home, layout);
         // A broken file may be the reason that a contract is missing.
         let is_complete = !resolver.report.has_errors() && catalog.mistakes.is_empty();
         if is_complete && catalog.entries.is_empty() {

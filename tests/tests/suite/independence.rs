@@ -278,3 +278,74 @@ fn shared_money_stays_money_when_another_event_needs_more_of_it() {
     generated.says("pub total: Option<event_contracts::Money>").says("Price(Price)");
     folder.contracts("generate --select shop.paid.v1").exits(0).says("pub struct Price").says("pub unknown_fields");
 }
+
+/// A document whose messages all have one payload file. Each is on a channel of its own name.
+fn sharing(folder: &Folder, file: &str, messages: &[&str]) {
+    let line = json!({"required": ["sku"], "properties": {"sku": {"type": "string"}, "unit": {"enum": ["kg", "m"]}}});
+    folder.write(format!("contracts/{file}"), json!({"properties": {"line": line}}).to_string());
+    let channel = |name: &&str| {
+        let message = json!({"name": name, "payload": {"$ref": file}});
+        format!("{}: {}", json!(name), json!({"address": name, "messages": {"it": message}}))
+    };
+    let channels = Vec::from_iter(messages.iter().map(channel)).join(", ");
+    folder.write("contracts/asyncapi.json", format!(r#"{{"asyncapi": "3.0.0", "channels": {{{channels}}}}}"#));
+}
+
+#[test]
+fn a_second_message_with_the_same_payload_breaks_no_code_of_the_first() {
+    let folder = Folder::with([("contracts.toml", "[names]\n'sold_v1::LineUnit' = 'Measure'")]);
+    sharing(&folder, "sale.json", &["shop.sold"]);
+    let package = "package --name shop-contracts --out out --publish none --format json";
+    folder.contracts(package).exits(0);
+    sharing(&folder, "sale.json", &["shop.sold", "shop.billed"]);
+    folder.contracts(package).exits(0).says(r#""change": "grew""#);
+    let module = folder.read("out/src/shop/sold_v1.rs");
+    for item in ["Line", "LineInit", "Measure"] {
+        assert!(module.contains(&format!("pub use super::billed_v1::{item};")), "{module}");
+    }
+}
+
+#[test]
+fn a_schema_file_stays_with_the_message_of_its_name_in_any_order() {
+    for messages in [["OrderPlaced", "OrderAmended"], ["OrderAmended", "OrderPlaced"]] {
+        let folder = Folder::with([("contracts.toml", "")]);
+        sharing(&folder, "orders.order-placed.v1.json", &messages);
+        let model = project(&folder.path("contracts"), Settings::default()).unwrap().model;
+        let topics = model.contracts.iter().map(|own| (&*own.routing.id, Vec::from_iter(own.routing.topics())));
+        let expected = [("order-amended.v1", vec!["OrderAmended"]), ("orders.order-placed.v1", vec!["OrderPlaced"])];
+        assert_eq!(Vec::from_iter(topics), expected, "{messages:?}");
+    }
+}
+
+#[test]
+fn shared_files_that_spell_one_name_keep_theirs_whatever_is_selected() {
+    let object = |key: &str| json!({"properties": {key: {"properties": {"inner": {"type": "string"}}}}});
+    let defining = |key: &str| json!({"$defs": {"Part": object(key)}});
+    for (first, second, fragment, schema) in [
+        ("order-line.json", "order_line.json", "", &object as &dyn Fn(&str) -> Value),
+        ("part.json", "shared/part.json", "", &object),
+        ("order.json", "order/line.json", "", &object),
+        ("parts.json", "shared/parts.json", "#/$defs/Part", &defining),
+        ("../east/part.json", "../west/part.json", "", &object),
+    ] {
+        let event = |file: &str| json!({"properties": {"it": {"$ref": format!("{file}{fragment}")}}});
+        let files = [
+            (first, schema("line")),
+            (second, schema("other")),
+            ("shop.a.v1.json", event(second)),
+            ("shop.b.v1.json", event(first)),
+        ];
+        let folder = Folder::with(files.map(|(path, schema)| (format!("contracts/{path}"), schema.to_string())));
+        let load = |select: &[&str]| {
+            let mut settings = Settings::default();
+            settings.select = select.iter().map(|&id| id.to_owned()).collect();
+            settings
+                .ref_roots
+                .extend(["east", "west"].map(|root| folder.path(root)).into_iter().filter(|root| root.exists()));
+            project(&folder.path("contracts"), settings).unwrap()
+        };
+        for id in ["shop.a.v1", "shop.b.v1"] {
+            assert_eq!(types(&load(&[id]), id), types(&load(&[]), id), "{first} and {second}: selecting {id}");
+        }
+    }
+}

@@ -196,10 +196,21 @@ impl Reader<'_> {
         }
     }
 
-    /// The entry of a schema file, for the first message whose payload it is and for that message's copies.
+    /// The entry of a schema file, for one message whose payload it is and for that message's copies. That is the
+    /// message of the file's name, or else the first.
     fn claim(&mut self, file: &Node, name: &str) -> Option<usize> {
         let (at, claimant) = self.by_payload.get_mut(file)?;
-        (claimant.get_or_insert_with(|| name.to_owned()) == name).then_some(*at)
+        let is_namesake = |name: &str| {
+            Naming::of_name(name).segments.pop().as_deref() == self.files[*at].routing.segments().next_back()
+        };
+        if self.known.files.contains(file) && !is_namesake(name) {
+            return None;
+        }
+        let claimant = claimant.get_or_insert_with(|| name.to_owned());
+        if is_namesake(name) && !is_namesake(claimant) {
+            self.found.files.insert(file.clone());
+        }
+        (claimant == name).then_some(*at)
     }
 
     /// Adds an entry under the first of `names` that no other message of the document has.
@@ -216,7 +227,7 @@ impl Reader<'_> {
             let naming = candidates.next().unwrap_or_default();
             let mut versions = self.versions(message, payload.as_ref(), &naming);
             let mut name = Sourced::stated(naming.name(), message.get("name").unwrap_or(message).span, BY_MESSAGE);
-            if self.qualified.contains(&name.value) {
+            if self.known.names.contains(&name.value) {
                 let segments = [&self.document.segments[..], &naming.segments].concat();
                 name =
                     Sourced::guessed(segments.join("."), name.span, "another document has another message of its name");
@@ -243,7 +254,7 @@ impl Reader<'_> {
                 if is_neighbour && candidates.peek().is_some() {
                     continue;
                 }
-                self.contested.extend((!is_stated_name(&entry.routing.name)).then(|| naming.name()));
+                self.found.names.extend((!is_stated_name(&entry.routing.name)).then(|| naming.name()));
             }
             self.by_id.entry(entry.routing.id.clone()).or_default().push(self.entries.len());
             self.first_documents.insert(self.entries.len(), self.document.name());

@@ -44,15 +44,25 @@ pub fn read(
     if documents.is_empty() {
         return Contents { entries: files, ..Contents::default() };
     }
-    let mut read_with = |qualified: &HashSet<String>| {
-        let mut reader = Reader::new(resolver, overrides, files.clone(), qualified);
+    // The conflicts are known only at the end. Reading again keeps the order of the messages from settling them.
+    let mut known = Conflicts::default();
+    loop {
+        let mut reader = Reader::new(resolver, overrides, &files, &known);
         let channels = documents.iter().flat_map(|(root, naming)| reader.read(root, naming)).collect();
-        let Reader { entries, unread, mistakes, contested, .. } = reader;
-        (Contents { entries, channels, unread, mistakes }, contested)
-    };
-    // Which names are contested is known only at the end. Reading again keeps the order of files from deciding.
-    let (contents, contested) = read_with(&HashSet::new());
-    if contested.is_empty() { contents } else { read_with(&contested).0 }
+        let Reader { entries, unread, mistakes, found, .. } = reader;
+        if found.names.len() + found.files.len() == known.names.len() + known.files.len() {
+            return Contents { entries, channels, unread, mistakes };
+        }
+        known = found;
+    }
+}
+
+#[derive(Clone, Default)]
+struct Conflicts {
+    /// The names that two documents give to different messages. Each gets its document's in front.
+    names: HashSet<String>,
+    /// The schema files that are kept for the message of their name, since another message has them as its payload too.
+    files: HashSet<Node>,
 }
 
 struct Reader<'a> {
@@ -61,10 +71,11 @@ struct Reader<'a> {
     entries: Vec<Entry>,
     unread: Vec<Unread>,
     mistakes: Vec<Mistake>,
-    /// The names that two documents give to different messages.
-    contested: HashSet<String>,
-    /// The names that get their document's in front.
-    qualified: &'a HashSet<String>,
+    /// The entries of the schema files, before any message has added to them.
+    files: &'a [Entry],
+    /// Those of the earlier readings, and those with this one's.
+    known: &'a Conflicts,
+    found: Conflicts,
     /// The entry of each schema file, and the name of the message that has claimed it.
     by_payload: HashMap<Node, (usize, Option<String>)>,
     by_id: HashMap<String, Vec<usize>>,
@@ -92,25 +103,22 @@ enum Read {
 }
 
 impl<'a> Reader<'a> {
-    fn new(
-        resolver: &'a mut Resolver,
-        overrides: &'a Overrides,
-        entries: Vec<Entry>,
-        qualified: &'a HashSet<String>,
-    ) -> Self {
+    fn new(resolver: &'a mut Resolver, overrides: &'a Overrides, files: &'a [Entry], known: &'a Conflicts) -> Self {
+        let entries = files.to_vec();
         let by_payload =
             entries.iter().enumerate().map(|(at, entry)| (entry.declaration.clone(), (at, None))).collect();
         let mut by_id: HashMap<_, Vec<_>> = HashMap::new();
         entries.iter().enumerate().for_each(|(at, entry)| by_id.entry(entry.routing.id.clone()).or_default().push(at));
-        let (unread, mistakes, contested, messages, document, default_content_type, errors) = Default::default();
+        let (unread, mistakes, messages, document, default_content_type, errors) = Default::default();
         Self {
             resolver,
             overrides,
             entries,
             unread,
             mistakes,
-            contested,
-            qualified,
+            files,
+            known,
+            found: known.clone(),
             by_payload,
             by_id,
             messages,

@@ -16,11 +16,11 @@ use super::guess::tags;
 use super::mistake::{Hides, Mistake};
 use super::overrides::Overrides;
 use super::references::{Resolver, referred_files};
-use super::source::is_protobuf;
-use crate::collections::{List, grouped};
+use super::source::{Node, is_protobuf};
+use crate::collections::{Collect, List, grouped};
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::files::shown;
-use crate::model::Unread;
+use crate::files::{is_avro, shown};
+use crate::model::{Layout, Unread};
 use crate::select;
 use crate::settings::Settings;
 
@@ -34,6 +34,8 @@ pub struct Catalog {
     pub unselected: Vec<Entry>,
     /// Files that are not contracts, and why.
     pub passed_over: Vec<(PathBuf, &'static str)>,
+    /// The roots of the files that are referred to and are not contracts, whatever is selected.
+    pub(crate) shared: Vec<Node>,
     pub(crate) channels: Vec<ChannelEntry>,
     pub(crate) unread: Vec<Unread>,
     /// The folders that paths are named from.
@@ -45,13 +47,19 @@ pub struct Catalog {
 
 impl Catalog {
     /// Reads the sources. A mistake that stops every contract goes to the resolver's report, and the others are kept.
-    pub fn load(resolver: &mut Resolver, settings: &Settings, overrides: &Overrides, home: &Path) -> Self {
+    pub fn load(
+        resolver: &mut Resolver,
+        settings: &Settings,
+        overrides: &Overrides,
+        home: &Path,
+        layout: Layout,
+    ) -> Self {
         let listing = folder::list(resolver, settings, home);
         #[cfg(feature = "protobuf")]
         protobuf::configure(resolver, &listing, settings);
         let Listing { mut candidates, bases, mistakes } = listing;
         if resolver.reads_only_json {
-            candidates.retain(|own| !is_protobuf(&own.path) && !crate::files::is_avro(&own.path));
+            candidates.retain(|own| !is_protobuf(&own.path) && !is_avro(&own.path));
         }
         let (protos, candidates): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|own| is_protobuf(&own.path));
         let has_all = |catalog: &Self| {
@@ -61,7 +69,9 @@ impl Catalog {
             settings.select.iter().all(|id| catalog.entries.iter().any(|own| own.routing.id == *id))
                 && catalog.misspelt(overrides).all(|(_, nearest)| !nearest.is_some_and(|id| is_selected(&id)))
         };
-        let related = related::to_ids(resolver, overrides, &candidates, &settings.select);
+        let is_named_alone =
+            |path: &Path| layout == Layout::Single || (bases.len() == 1 && related::has_own_module(&candidates, path));
+        let related = related::to_ids(resolver, overrides, &candidates, &settings.select, &is_named_alone);
         let catalog = related.map(|related| Self::read(resolver, overrides, &related, &[])).filter(has_all);
         let mut catalog =
             catalog.unwrap_or_else(|| Self::read(resolver, overrides, &Vec::from_iter(&candidates), &protos));
@@ -89,7 +99,7 @@ impl Catalog {
         }
         let mut referred = HashMap::new();
         for (_, root) in &documents {
-            referred_files(resolver, root, &mut referred);
+            catalog.shared.extend(referred_files(resolver, root, &mut referred));
         }
 
         let mut entries = Vec::new();
@@ -135,6 +145,9 @@ impl Catalog {
         let events: Vec<_> = entries.iter().map(|entry| (&entry.routing, entry.payload.as_ref())).collect();
         let tags = tags::of_events(resolver, &events, catalog.channels.iter().map(|entry| &entry.channel));
         entries.iter_mut().zip(tags).for_each(|(entry, tags)| entry.routing.tag_fields = tags);
+        let mut taken = entries.iter().map(|entry| entry.declaration.span.file).collect_set();
+        let files = &resolver.sources.files;
+        catalog.shared.retain(|root| taken.insert(root.span.file) && !is_avro(&files.file(root.span.file).path));
         catalog.settle_versions(entries);
         catalog
     }

@@ -53,11 +53,14 @@ impl Unparsed {
 }
 
 /// The files with the name or the topic of one of `ids`, those that they refer to, and so on.
+///
+/// `is_named_alone` says of a file that they refer to whether no other can take its Rust names.
 pub fn to_ids<'c>(
     resolver: &mut Resolver,
     overrides: &Overrides,
     candidates: &'c [Candidate],
     ids: &[String],
+    is_named_alone: &dyn Fn(&Path) -> bool,
 ) -> Option<Vec<&'c Candidate>> {
     let names = ids.iter().map(|id| Some(id.rsplit_once(".v").filter(|_| !id.contains('*'))?.0.to_owned()));
     let mut wanted = names.collect::<Option<Vec<_>>>().filter(|names| !names.is_empty())?;
@@ -107,5 +110,18 @@ pub fn to_ids<'c>(
         let root = resolver.load(&candidate.path).ok()?;
         (candidate.role(&root, overrides, &referred) != Ok(UNREFERRED)).then_some(())?;
     }
-    Some(related)
+    referred.keys().all(|file| is_named_alone(&resolver.sources.file(*file).path)).then_some(related)
+}
+
+/// Whether the file is one of `candidates`, and no other of them is named into its module or its module's place.
+pub fn has_own_module(candidates: &[Candidate], path: &Path) -> bool {
+    let is_it = |other: &Candidate| other.path.as_os_str() == path.as_os_str();
+    let Some(own) = candidates.iter().find(|own| is_it(own)).map(|own| own.naming().shared_words()) else {
+        return false;
+    };
+    let first = own.first().and_then(|word| word.split(['-', ' ']).next()).unwrap_or_default();
+    // Most are ruled out by their text, which is far quicker than naming them.
+    let alike =
+        candidates.iter().filter(|other| other.path.to_string_lossy().to_lowercase().contains(first) && !is_it(other));
+    alike.map(|other| other.naming().shared_words()).all(|other| !own.starts_with(&other) && !other.starts_with(&own))
 }

@@ -122,6 +122,7 @@ impl<'a> Context<'a> {
                     selected.into_iter().for_each(|contract| scope.implement_contract(contract));
                 }
                 Item::Reexport(contract) => items.extend(scope.reexport(contract)),
+                Item::ReexportType(id) => items.extend(scope.reexport_type(id)),
                 Item::Channel(channel) => items.extend(scope.channel(channel)),
                 Item::Event => items.extend(scope.event()),
             }
@@ -148,6 +149,9 @@ pub fn emit<'a>(model: &'a Model, names: &'a Names) -> Code<'a> {
             top.at(path).docs = format!("The types of {}.", docs::code(&contract.routing.id));
             top.at(&path[..path.len() - 1]).items.push(Item::Reexport(contract));
         }
+    }
+    for (module, id) in &names.reexports {
+        top.at(module).items.push(Item::ReexportType(*id));
     }
     for (channel, path) in model.channels.iter().zip(&names.channels) {
         top.at(path).items.push(Item::Channel(channel));

@@ -21,6 +21,7 @@ pub struct Module<'a> {
 pub enum Item<'a> {
     Definition(DefId),
     Reexport(&'a Contract),
+    ReexportType(DefId),
     Channel(&'a Channel),
     Event,
     #[cfg(feature = "protobuf")]

@@ -18,8 +18,19 @@ impl Scope<'_> {
 
     pub(super) fn path(&self, id: DefId) -> TokenStream {
         let Name { module, name } = &self.names.types[&id];
+        if self.names.is_reexported_in(self.module, id) {
+            return self.path_to(self.module, name);
+        }
         let is_reexported = self.contracts.contains_key(&id) && module != self.module;
         self.path_to(&module[..module.len() - usize::from(is_reexported)], name)
+    }
+
+    /// Brings a type of another contract's module into this one.
+    pub(super) fn reexport_type(&self, id: DefId) -> TokenStream {
+        let Name { module, name } = &self.names.types[&id];
+        let init = self.init(id).map(|init| self.path_to(module, &init.to_string())).into_iter();
+        let path = self.path_to(module, name);
+        quote!(pub use #path; #(pub use #init;)*)
     }
 
     /// The type of a value that `holder` has directly.

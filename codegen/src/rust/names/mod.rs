@@ -8,6 +8,7 @@ mod labels;
 mod place;
 mod prefixes;
 mod protobuf;
+mod reexports;
 mod stated;
 
 use std::collections::{HashMap, HashSet};
@@ -45,6 +46,8 @@ pub struct Names {
     /// The definitions that become Rust types, roots first.
     pub order: Vec<DefId>,
     pub types: HashMap<DefId, Name>,
+    /// Each module that re-exports a type of another, with that type. They are sorted.
+    pub reexports: Vec<(ModulePath, DefId)>,
     /// The struct of each struct's required fields.
     pub inits: HashMap<DefId, String>,
     /// The fields or variants of each definition.
@@ -94,9 +97,11 @@ impl Names {
             names.name_the_rest(model, &ids, &places, &mut taken);
         }
         names.name_members(model, &prefixes);
+        names.find_reexports(model);
         let lone = model.contracts.first().filter(|_| model.options.layout == Layout::Single);
         let domain = lone.and_then(|lone| prefixes.strip(&lone.routing.name.value).split_once('.'));
         let mut mistakes = names.rename(model, domain.map(|(domain, _)| Case::Module.of(domain)));
+        names.drop_taken_reexports();
         mistakes.extend(names.check_contracts(model));
         (names, mistakes)
     }

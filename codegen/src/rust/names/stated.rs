@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Case, EXTRA_FIELDS, Name, Names, OTHER, OTHER_NUMBER, UNKNOWN_FIELDS};
+use super::{Case, EXTRA_FIELDS, ModulePath, Name, Names, OTHER, OTHER_NUMBER, UNKNOWN_FIELDS};
+use crate::collections::{Collect, List};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Body, DefId, Model, Sourced};
 
@@ -13,12 +14,18 @@ impl Names {
             return Vec::new();
         }
         let before = self.types.clone();
+        let mut reexports = self.reexports.clone();
+        reexports.order_by_key(|(_, id)| *id);
         let has_path = |id: DefId, Name { module, name }: &Name, path: &[&str], names: &Self| {
-            let module: Vec<_> = domain.iter().chain(module).map(String::as_str).collect();
             let Some((last, modules)) = path.split_last() else { return false };
-            // A contract's type also stands beside its module.
-            let is_beside = || names.events.contains_key(&id) && module[..module.len() - 1].ends_with(modules);
-            last == name && (module.ends_with(modules) || is_beside())
+            let ends_so = |module: &ModulePath| {
+                let module = domain.iter().chain(module).map(String::as_str).collect_vec();
+                // A contract's type also stands beside its module.
+                module.ends_with(modules)
+                    || (names.events.contains_key(&id) && module[..module.len() - 1].ends_with(modules))
+            };
+            let further = reexports[reexports.partition_point(|(_, own)| *own < id)..].iter();
+            last == name && (ends_so(module) || further.take_while(|(_, own)| *own == id).any(|(own, _)| ends_so(own)))
         };
         let (mut renamed, mut clashes) = (HashMap::new(), Vec::new());
         for (stated, name) in &model.options.names {

@@ -85,6 +85,8 @@ pub struct Selection<'a> {
     /// These are lowered only if they share a file with a type that `entries` use.
     pub others: &'a [Entry],
     pub channels: &'a [ChannelEntry],
+    /// The files whose definitions may want the same Rust names as those that `entries` use.
+    pub shared: &'a [Node],
     /// The folders that shared files are named from.
     pub bases: &'a [PathBuf],
 }

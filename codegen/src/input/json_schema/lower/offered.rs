@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Lowering, Selection};
-use crate::collections::List;
+use crate::collections::{Collect, List};
 use crate::input::guess::files::looks_like_schema;
 use crate::input::references::Schema;
 use crate::input::source::Node;
@@ -25,6 +25,9 @@ impl Lowering<'_> {
             let owners = crate::input::avro::owners(selection.entries, selection.others).into_values();
             contracts.extend(owners.filter(|entry| ids.insert(&entry.routing.id)).map(|entry| self.contract(entry)));
         }
+        // These come last, since they only take names.
+        self.borrowed
+            .splice(..0, selection.shared.iter().flat_map(definitions).cloned().map(Schema::new).collect_vec());
         let mut next = 0;
         loop {
             while let Some(file) = self.anchors.get(next).map(|anchor| anchor.node.span.file) {
@@ -45,7 +48,10 @@ impl Lowering<'_> {
                 self.model.offered.extend(id.filter(|&id| self.model[id].origin.span.file == file));
             }
         }
-        self.model.offered.order_by_key(|id| self.anchors[id.0].node.span.start);
+        self.model.offered.order_by_key(|id| {
+            let span = self.anchors[id.0].node.span;
+            (span.start, &self.resolver.sources.file(span.file).path)
+        });
         contracts
     }
 }

@@ -57,7 +57,7 @@ impl<'a> Origins<'a> {
         let home = match owner {
             Some(entry) => Home::Contract(entry.routing.id.as_str().into()),
             None => {
-                let segments = || file_segments(Naming::among(self.bases, &files.file(file).path)).into();
+                let segments = || Naming::among(self.bases, &files.file(file).path).shared_words().into();
                 Home::File(self.files.entry(file).or_insert_with(segments).clone())
             }
         };
@@ -119,20 +119,6 @@ impl<'a> Origins<'a> {
         }
         is_definition
     }
-}
-
-fn file_segments(Naming { mut segments, versions }: Naming) -> Vec<String> {
-    if segments.len() > 1 && segments[0] == "shared" {
-        segments.remove(0);
-    }
-    if let Some((last, version)) = segments.last_mut().zip(versions.first()) {
-        *last += &match version.order() {
-            (major, 0, 0) => format!(" v{major}"),
-            (major, minor, 0) => format!(" v{major}.{minor}"),
-            (major, minor, patch) => format!(" v{major}.{minor}.{patch}"),
-        };
-    }
-    segments
 }
 
 /// What a reference calls its target: a key without its Java package, or a file's name without its extensions.
