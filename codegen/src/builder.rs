@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::collections::Collect;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::project::Project;
 use crate::rust::emit::{MODULE_FILE, emit};
@@ -125,10 +126,8 @@ impl Builder {
         for path in folders.chain(project.paths()) {
             println!("cargo::rerun-if-changed={}", path.display().to_string().replace(['\n', '\r'], " "));
         }
-        for line in project
-            .warnings()
-            .iter()
-            .flat_map(|warnings| warnings.to_string().lines().map(str::to_owned).collect::<Vec<_>>())
+        for line in
+            project.warnings().iter().flat_map(|warnings| warnings.to_string().lines().map(str::to_owned).collect_vec())
         {
             println!("cargo::warning={line}");
         }

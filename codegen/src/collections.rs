@@ -3,14 +3,18 @@
 //! The standard library makes a dozen functions for each kind of iterator that is collected, twenty for each sort, and
 //! a hundred for each kind of `BTreeMap`. These make one or two.
 
+#![expect(clippy::while_let_on_iterator, reason = "`for` would make an `into_iter` for each iterator")]
+
 use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::hash::Hash;
 
 pub trait Collect: Iterator + Sized {
-    fn collect_vec(self) -> Vec<Self::Item> {
+    fn collect_vec(mut self) -> Vec<Self::Item> {
         let mut items = Vec::new();
-        items.push_all(self);
+        while let Some(item) = self.next() {
+            items.push(item);
+        }
         items
     }
 
@@ -22,12 +26,12 @@ pub trait Collect: Iterator + Sized {
     }
 
     /// `None` if any item is.
-    fn collect_all<T>(self) -> Option<Vec<T>>
+    fn collect_all<T>(mut self) -> Option<Vec<T>>
     where
         Self: Iterator<Item = Option<T>>,
     {
         let mut items = Vec::new();
-        for item in self {
+        while let Some(item) = self.next() {
             items.push(item?);
         }
         Some(items)
@@ -48,7 +52,6 @@ pub trait List<T> {
 }
 
 impl<T> List<T> for Vec<T> {
-    #[expect(clippy::while_let_on_iterator, reason = "`for` would make an `into_iter` too")]
     fn push_all(&mut self, mut items: impl Iterator<Item = T>) {
         while let Some(item) = items.next() {
             self.push(item);

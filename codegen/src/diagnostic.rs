@@ -5,7 +5,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::collections::List;
+use crate::collections::{Collect, List};
 use crate::files::{Files, Span};
 
 /// One message, with the places it is about.
@@ -108,7 +108,7 @@ impl Report {
 
     pub fn render(&self, files: &Files, colour: bool) -> String {
         const SHOWN: usize = 100;
-        let mut ordered: Vec<_> = self.diagnostics.iter().collect();
+        let mut ordered = self.diagnostics.iter().collect_vec();
         ordered.order_by_key(|d| {
             (!d.is_error, d.labels.first().map(|(span, _)| (&files.file(span.file).shown, span.start)))
         });
@@ -120,7 +120,7 @@ impl Report {
             0 => own.clone(),
             more => Diagnostic { message: format!("{} (here, and in {more} more)", own.message), ..own.clone() },
         };
-        let mut texts: Vec<_> = ordered.iter().take(SHOWN).map(|own| counted(own).render(files, colour)).collect();
+        let mut texts = ordered.iter().take(SHOWN).map(|own| counted(own).render(files, colour)).collect_vec();
         if ordered.len() > SHOWN {
             texts.push(format!("... and {} more", ordered.len() - SHOWN));
         }

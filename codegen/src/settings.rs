@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
+use crate::collections::Collect;
 use crate::diagnostic::Diagnostic;
 use crate::files::{FileId, Files, shown};
 use crate::model::Leniency;
@@ -144,7 +145,7 @@ impl Settings {
             let span = file.and_then(|file| files.file(file).text.find(text).map(|at| file.span(at..at + text.len())));
             span.into_iter().fold(error, Diagnostic::at)
         };
-        wrong.map(report).collect()
+        wrong.map(report).collect_vec()
     }
 }
 

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use event_contracts_base::{Fact, Lenient, Number};
 use serde_json::Value;
 
+use crate::collections::Collect;
 use crate::model::registry;
 use crate::model::routing::text_of;
 use crate::model::{
@@ -124,11 +125,11 @@ impl Tables<'_> {
         let accepted = Some(&self.model.options.accept).filter(|accepted| !accepted.is_empty())?;
         let wire = if let Kind::Custom(custom) = &ty.kind { &custom.wire } else { ty };
         let held = match wire.named().map(|id| &self.model[id].body) {
-            Some(Body::Union(union)) => union.variants.iter().map(|variant| &variant.ty).collect(),
+            Some(Body::Union(union)) => union.variants.iter().map(|variant| &variant.ty).collect_vec(),
             _ => vec![wire],
         };
         // Where the schema allows a string, digits in quotes are that string.
-        let json_types: Vec<_> = held.iter().map(|ty| self.model.json_type(ty)).collect();
+        let json_types = held.iter().map(|ty| self.model.json_type(ty)).collect_vec();
         let takes_text = json_types.iter().any(|own| own.is_none_or(|own| own == JsonType::String));
         let (setting, rule) = match wire.kind {
             Kind::List(_) if !ty.nullable => (Leniency::NullCollections, Lenient::NullList),
@@ -200,7 +201,8 @@ impl Tables<'_> {
         match self.model.as_enum(&fields[1].ty) {
             Some(listed) if listed.closed => currency.rules.own.push(Rule::OneOf(codes)),
             Some(_) => {
-                currency.rules.currencies = Some(codes.iter().filter_map(Value::as_str).map(str::to_owned).collect())
+                currency.rules.currencies =
+                    Some(codes.iter().filter_map(Value::as_str).map(str::to_owned).collect_vec())
             }
             None => {}
         }
@@ -215,7 +217,7 @@ fn is_decimal(ty: &Type) -> bool {
 
 /// The user's type does the parsing, so what our own type would have checked becomes rules.
 fn custom_rules(Custom { wire, .. }: &Custom, is_nullable: bool) -> Vec<Rule> {
-    let only = |own| Rule::Types([own].into_iter().chain(is_nullable.then_some(JsonType::Null)).collect());
+    let only = |own| Rule::Types([own].into_iter().chain(is_nullable.then_some(JsonType::Null)).collect_vec());
     let implied = match wire.kind {
         Kind::I64 | Kind::U64 => vec![only(JsonType::Number), Rule::MultipleOf(Number::Int(1))],
         Kind::F64 => vec![only(JsonType::Number)],
@@ -242,10 +244,14 @@ impl<'a> Facts<'a> {
         Self {
             contract,
             envelope_type: routing.envelope_type(),
-            other_types: routing.other_types.iter().map(|own| &*own.value).collect(),
-            other_topics: routing.other_topics.iter().map(|topic| &*topic.value).collect(),
-            tag_fields: routing.tag_fields.iter().map(|tag| (&*tag.value.pointer, &*tag.value.value)).collect(),
-            metadata_fields: routing.metadata_fields.iter().map(|(header, place)| (*header, &*place.value)).collect(),
+            other_types: routing.other_types.iter().map(|own| &*own.value).collect_vec(),
+            other_topics: routing.other_topics.iter().map(|topic| &*topic.value).collect_vec(),
+            tag_fields: routing.tag_fields.iter().map(|tag| (&*tag.value.pointer, &*tag.value.value)).collect_vec(),
+            metadata_fields: routing
+                .metadata_fields
+                .iter()
+                .map(|(header, place)| (*header, &*place.value))
+                .collect_vec(),
         }
     }
 
@@ -279,6 +285,6 @@ impl<'a> Facts<'a> {
         let is_in_json = |fact: &Fact<'_>| {
             matches!(fact, Fact::TypeField(..) | Fact::TagFields(_) | Fact::VersionField(_) | Fact::MetadataFields(_))
         };
-        facts.into_iter().flatten().filter(|fact| is_json || !is_in_json(fact)).collect()
+        facts.into_iter().flatten().filter(|fact| is_json || !is_in_json(fact)).collect_vec()
     }
 }

@@ -9,6 +9,7 @@ use super::overrides::Overrides;
 use super::references::{Resolver, Schema};
 use super::source::Node;
 use super::x_event::{BY_NAME, BY_SETTINGS, Place, Stated, stated_version};
+use crate::collections::Collect;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::files::Span;
 use crate::model::routing::{BY_PATH, Constant, MESSAGE_ID};
@@ -117,7 +118,7 @@ impl Entry {
             bindings: Vec::new(),
             description: ["description", "summary"].iter().find_map(|key| declaration.str_of(key)).map(str::to_owned),
             deprecated: declaration.flag("deprecated"),
-            examples: payload.iter().flat_map(|payload| payload.node.items_of("examples")).cloned().collect(),
+            examples: payload.iter().flat_map(|payload| payload.node.items_of("examples")).cloned().collect_vec(),
             payload,
             own_id,
             stated,
@@ -176,7 +177,7 @@ impl Entry {
         let places = [("type", &stated.type_field), ("version", &stated.version_field), ("id", &stated.id_field)];
         let absent =
             |(what, place): (_, &Option<Place>)| Some(place.as_ref().filter(|own| own.value.is_none())?.with(what));
-        routing.absent_fields = places.into_iter().filter_map(absent).collect();
+        routing.absent_fields = places.into_iter().filter_map(absent).collect_vec();
         routing.topic = stated.topic.clone().or(routing.topic.take());
         routing.partition_key.clone_from(&stated.partition_key);
     }

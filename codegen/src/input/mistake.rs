@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::source::MAX_FILE_BYTES;
+use crate::collections::Collect;
 use crate::diagnostic::Diagnostic;
 use crate::select;
 
@@ -47,7 +48,7 @@ impl Words {
 
 impl Mistake {
     pub fn of(errors: Vec<Diagnostic>, ids: impl IntoIterator<Item = String>, hides: Hides) -> Option<Self> {
-        (!errors.is_empty()).then(|| Self { errors, ids: ids.into_iter().collect(), hides })
+        (!errors.is_empty()).then(|| Self { errors, ids: ids.into_iter().collect_vec(), hides })
     }
 
     pub fn stops(&self, id: &str) -> bool {

@@ -6,6 +6,7 @@ use event_contracts_base::Version;
 use heck::ToKebabCase;
 
 use super::source;
+use crate::collections::Collect;
 use crate::files::{extension, is_avro, shared_components};
 
 /// A version as a contract states it. A date is not one.
@@ -31,7 +32,7 @@ pub struct Naming {
 impl Naming {
     /// From a path relative to its source.
     pub fn of_path(path: &Path) -> Self {
-        let mut parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
+        let mut parts = path.iter().map(|part| part.to_string_lossy()).collect_vec();
         let file = parts.pop().unwrap_or_default();
         let has_extension = source::is_protobuf(path)
             || extension(path).is_some_and(|extension| source::EXTENSIONS.contains(&&*extension));

@@ -5,7 +5,7 @@ use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use super::naming::Naming;
 use super::source::{self, Member, Node};
 use super::x_event::Stated;
-use crate::collections::List;
+use crate::collections::{Collect, List};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::files::{FileId, Files};
 use crate::select;
@@ -60,7 +60,7 @@ impl Overrides {
             let bytes = text.replace("{major}", "").into_bytes();
             bytes.windows(2).any(|pair| matches!(pair, [b'}', b'{' | b'a'..=b'z'] | [b'a'..=b'z' | b'A'..=b'Z', b'{']))
         };
-        stated.map(|(key, text)| (!is_glued(text)).then_some((key, text))).collect()
+        stated.map(|(key, text)| (!is_glued(text)).then_some((key, text))).collect_all()
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
@@ -94,7 +94,7 @@ fn stated(table: &Member, name: &str, major: u32, report: &mut Report) -> Stated
         };
         Member { value, ..member.clone() }
     });
-    Stated::of_members(&Vec::from_iter(members), true, report)
+    Stated::of_members(&members.collect_vec(), true, report)
 }
 
 /// Fails with the first placeholder that it does not know.
@@ -133,5 +133,5 @@ fn value_of(placeholder: &str, name: &str, major: u32) -> Option<String> {
         "upper" => str::to_shouty_snake_case,
         _ => return None,
     };
-    Some(Vec::from_iter(text.split('.').map(respelt)).join("."))
+    Some(text.split('.').map(respelt).collect_vec().join("."))
 }

@@ -4,6 +4,7 @@ use event_contracts_base::Version;
 
 use super::naming::{self, Naming};
 use super::source::{Member, Node};
+use crate::collections::{Collect, List};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::model::Sourced;
 
@@ -79,14 +80,14 @@ impl Stated {
                 let naming = value.as_str().map(Naming::of_name).filter(|naming| !naming.segments.is_empty());
                 let naming = naming.ok_or("a name such as `orders.order-placed`")?;
                 self.name = Some(Sourced::stated(naming.name(), value.span, by));
-                self.versions.extend(naming.versions.iter().map(|&own| Sourced::stated(own, value.span, by)));
+                self.versions.push_all(naming.versions.iter().map(|&own| Sourced::stated(own, value.span, by)));
             }
             "version" => {
                 let version = value.as_text().and_then(naming::version).ok_or("a version such as \"2\" or \"2.1\"")?;
                 self.versions.push(Sourced::stated(version, value.span, by));
             }
             "type" => {
-                let types = value.one_or_many().iter().map(text).collect::<Option<Vec<_>>>();
+                let types = value.one_or_many().iter().map(text).collect_all();
                 self.wire_types = types.filter(|types| !types.is_empty()).ok_or("a string or a list of strings")?;
             }
             "topic" => self.topic = Some(text(value).ok_or("a string")?),

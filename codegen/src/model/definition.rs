@@ -9,6 +9,7 @@ use super::pattern::Pattern;
 use super::rule::Rule;
 use super::schema::SchemaId;
 use super::types::{Annotation, DefId, Kind, Type};
+use crate::collections::Collect;
 use crate::files::Span;
 
 /// A type that has a name in Rust.
@@ -168,17 +169,20 @@ impl Body {
     /// The types of its fields, variants or items.
     pub fn types(&self) -> Vec<&Type> {
         match self {
-            Self::Struct(object) => {
-                object.fields.iter().map(|field| &field.ty).chain(object.extra.iter().map(|extra| &extra.ty)).collect()
-            }
+            Self::Struct(object) => object
+                .fields
+                .iter()
+                .map(|field| &field.ty)
+                .chain(object.extra.iter().map(|extra| &extra.ty))
+                .collect_vec(),
             Self::Enum(_) => Vec::new(),
             Self::Union(union) => union
                 .variants
                 .iter()
                 .map(|variant| &variant.ty)
                 .chain(union.common.iter().filter(|_| union.is_open()))
-                .collect(),
-            Self::Tuple(tuple) => tuple.positions.iter().chain(&tuple.rest).collect(),
+                .collect_vec(),
+            Self::Tuple(tuple) => tuple.positions.iter().chain(&tuple.rest).collect_vec(),
             Self::Newtype(inner) => vec![inner],
         }
     }
@@ -190,14 +194,14 @@ impl Body {
                 .iter_mut()
                 .map(|field| &mut field.ty)
                 .chain(extra.iter_mut().map(|extra| &mut extra.ty))
-                .collect(),
+                .collect_vec(),
             Self::Enum(_) => Vec::new(),
             Self::Union(union) => {
                 let is_open = union.is_open();
                 let variants = union.variants.iter_mut().map(|variant| &mut variant.ty);
-                variants.chain(union.common.iter_mut().filter(|_| is_open)).collect()
+                variants.chain(union.common.iter_mut().filter(|_| is_open)).collect_vec()
             }
-            Self::Tuple(Tuple { positions, rest, .. }) => positions.iter_mut().chain(rest).collect(),
+            Self::Tuple(Tuple { positions, rest, .. }) => positions.iter_mut().chain(rest).collect_vec(),
             Self::Newtype(inner) => vec![inner],
         };
         let mut held = Vec::new();

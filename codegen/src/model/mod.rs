@@ -90,7 +90,7 @@ impl Model {
     /// Those of them that the application sends, or else those that it receives.
     pub fn exchanged_on(&self, channel: &Channel, is_sent: bool) -> Vec<&Contract> {
         let own = channel.messages.iter().filter(|message| if is_sent { message.is_sent } else { message.is_received });
-        own.filter_map(|message| self.contract(&message.id)).collect()
+        own.filter_map(|message| self.contract(&message.id)).collect_vec()
     }
 
     /// The definitions that `roots` need in Rust, in the order that they are met.
@@ -161,7 +161,7 @@ impl Model {
         let object = self[headers].body.as_struct();
         let is_string = |ty: &Type| self.json_type(ty).map_or(ty.kind == Kind::Any, |own| own == JsonType::String);
         let fields = object.iter().flat_map(|object| &object.fields).map(|field| (&*field.name, is_string(&field.ty)));
-        (fields.collect(), object.is_none_or(|object| object.extra.is_some()))
+        (fields.collect_vec(), object.is_none_or(|object| object.extra.is_some()))
     }
 
     /// The struct that `ty` names, if it names one.
@@ -176,7 +176,7 @@ impl Model {
 
     /// The values that a constant or an enum states. Empty for any other type.
     pub fn stated_values(&self, ty: &Type) -> Vec<Value> {
-        let listed = self.as_enum(ty).map(|listed| listed.values.iter().map(|(value, _)| value.clone()).collect());
+        let listed = self.as_enum(ty).map(|listed| listed.values.iter().map(|(value, _)| value.clone()).collect_vec());
         let closed = || {
             ty.rules.iter().find_map(|rule| if let Rule::OneOf(values) = rule { Some(values.clone()) } else { None })
         };
@@ -193,7 +193,7 @@ impl Model {
     pub fn selecting_values(&self, union: &Union, variant: &Variant) -> Vec<Value> {
         let field = union.narrowed_by.as_ref().and_then(|key| self.as_struct(&variant.ty)?.field(key));
         let stated =
-            |field: &Field| self.stated_values(&field.ty).into_iter().filter(|value| !value.is_null()).collect();
+            |field: &Field| self.stated_values(&field.ty).into_iter().filter(|value| !value.is_null()).collect_vec();
         field.map_or_else(|| variant.tags.clone(), stated)
     }
 

@@ -2,6 +2,7 @@
 
 use event_contracts_base::Version;
 
+use crate::collections::Collect;
 use crate::files::Span;
 
 pub const MESSAGE_ID: &str = "message-id";
@@ -107,7 +108,7 @@ impl Routing {
     /// The stated type, or else the name as in `Orders.OrderPlaced`.
     pub fn envelope_type(&self) -> String {
         let segments = self.segments().map(|segment| heck::AsUpperCamelCase(segment).to_string());
-        text_of(&self.wire_type).map_or_else(|| segments.collect::<Vec<_>>().join("."), str::to_owned)
+        text_of(&self.wire_type).map_or_else(|| segments.collect_vec().join("."), str::to_owned)
     }
 
     /// Every type that is stated or guessed for it.

@@ -5,7 +5,7 @@ mod selection;
 
 use std::path::{Path, PathBuf};
 
-use crate::collections::List;
+use crate::collections::{Collect, List};
 use crate::diagnostic::{Diagnostic, Error, Report};
 use crate::files::{FileId, Files};
 use crate::input::catalog::Catalog;
@@ -141,12 +141,12 @@ impl Project {
         Options {
             wire,
             accept: self.settings.accept.clone(),
-            names: self.settings.names.iter().filter_map(stated_name).collect(),
+            names: self.settings.names.iter().filter_map(stated_name).collect_vec(),
             strip_prefixes: self.settings.strip_prefixes.clone(),
             null_as_absent: *null_as_absent == Some(true),
             keep_unknown_fields: *keep_unknown_fields == Some(true),
             layout,
-            derives: for_all.chain(for_some).collect(),
+            derives: for_all.chain(for_some).collect_vec(),
             attributes: attributes.clone(),
             schemars: *schemars == Some(true),
         }
@@ -155,7 +155,7 @@ impl Project {
     /// A model of every version of the contracts whose ids are wanted, by id and oldest first.
     pub fn history(&mut self, is_wanted: impl Fn(&str) -> bool) -> Result<Model, Failure> {
         let all = self.catalog.superseded.iter().chain(&self.catalog.entries);
-        let mut entries: Vec<_> = all.filter(|entry| is_wanted(&entry.routing.id)).cloned().collect();
+        let mut entries = all.filter(|entry| is_wanted(&entry.routing.id)).cloned().collect_vec();
         entries.order_by_key(|entry| (entry.routing.id.clone(), entry.routing.version.value.order()));
         self.model_of(&entries)
     }
@@ -196,7 +196,7 @@ impl Project {
 
     /// Those of the files that were read.
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.files().iter().map(|file| file.path.clone()).collect()
+        self.files().iter().map(|file| file.path.clone()).collect_vec()
     }
 
     /// Mistakes with their places in the project's files.

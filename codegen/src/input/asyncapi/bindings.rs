@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::collections::{Collect, List};
 use crate::input::references::Resolver;
 use crate::input::source::Node;
 use crate::json::{Member, Spanned};
@@ -18,7 +19,7 @@ pub fn of(resolver: &mut Resolver, object: &Node) -> Vec<Binding> {
     const READ: [&str; 3] = ["x-event", "x-version", "x-eventcatalog-message-version"];
     let is_wanted = |key: &str| key == "bindings" || (key.starts_with("x-") && !READ.contains(&key));
     let own = object.members().iter().rev().filter(|member| is_wanted(&member.key));
-    let mut pending: Vec<_> = own.map(|member| (member.key.clone(), member.value.clone(), 0)).collect();
+    let mut pending = own.map(|member| (member.key.clone(), member.value.clone(), 0)).collect_vec();
     let (mut found, mut followed) = (Vec::new(), HashSet::new());
     while let Some((path, node, depth)) = pending.pop() {
         // A reference that leads nowhere makes no code wrong, and is compared as it is written.
@@ -26,7 +27,7 @@ pub fn of(resolver: &mut Resolver, object: &Node) -> Vec<Binding> {
             Some(Ok(target)) if followed.insert(node.clone()) => pending.push((path, target, depth)),
             None if node.is_object() && depth < MAX_DEPTH => {
                 let inner = node.members().iter().rev();
-                pending.extend(inner.map(|own| (format!("{path}.{}", own.key), own.value.clone(), depth + 1)));
+                pending.push_all(inner.map(|own| (format!("{path}.{}", own.key), own.value.clone(), depth + 1)));
             }
             _ => found.push(Binding { path, value: resolver.with_targets(&node), span: node.span }),
         }
@@ -51,7 +52,7 @@ pub fn registries(resolver: &mut Resolver, root: &Node) -> Vec<RegistryServer> {
 pub fn of_meanings(prefix: &str, schema: &Spanned) -> Vec<Binding> {
     let (mut pending, mut found) = (vec![(prefix.to_owned(), schema, false)], Vec::new());
     while let Some((path, node, has_names)) = pending.pop() {
-        pending.extend(node.items().iter().enumerate().map(|(at, item)| (format!("{path}/{at}"), item, false)));
+        pending.push_all(node.items().iter().enumerate().map(|(at, item)| (format!("{path}/{at}"), item, false)));
         for Member { key, value, .. } in node.members() {
             if !has_names && (gives_meaning(key) || matches!(&**key, "default" | "format" | "location")) {
                 found.push(Binding {
@@ -79,7 +80,7 @@ pub fn of_copy(document: &str, schema: &Spanned) -> Vec<Binding> {
     declared
         .map(|(value, span)| Binding { path: path.clone(), value, span })
         .chain(of_meanings(&prefix, schema))
-        .collect()
+        .collect_vec()
 }
 
 /// Adds those of `more` that say something new.
@@ -87,6 +88,6 @@ pub fn merge(known: &mut Vec<Binding>, more: Vec<Binding>) {
     if known.is_empty() {
         return *known = more;
     }
-    let said: HashSet<_> = known.iter().map(|binding| (binding.path.clone(), binding.value.clone())).collect();
-    known.extend(more.into_iter().filter(|binding| !said.contains(&(binding.path.clone(), binding.value.clone()))));
+    let said = known.iter().map(|binding| (binding.path.clone(), binding.value.clone())).collect_set();
+    known.push_all(more.into_iter().filter(|binding| !said.contains(&(binding.path.clone(), binding.value.clone()))));
 }

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
+use crate::collections::{Collect, List};
 use crate::input::json_schema::Normalizer;
 use crate::input::references::{Resolver, Schema};
 use crate::json::{MAX_NESTING, Spanned};
@@ -37,16 +38,19 @@ pub fn compare(resolver: &mut Resolver, a: Option<&Schema>, b: Option<&Schema>) 
         {
             return None;
         }
-        pending.extend(a.items().iter().zip(b.items()).map(<[_; 2]>::from));
+        pending.push_all(a.items().iter().zip(b.items()).map(<[_; 2]>::from));
         for (key, own, other) in keys(a).into_iter().filter_map(|key| Some((key, a.get(key)?, b.get(key)?))) {
-            let as_set = |list: &Spanned| list.items().iter().map(Spanned::to_json).collect::<HashSet<_>>();
+            let as_set = |list: &Spanned| list.items().iter().map(Spanned::to_json).collect_set();
             match key {
                 "required" if own.is_array() => (as_set(own) == as_set(other)).then_some(())?,
                 "enum" if own.is_array() => note([own, other].map(as_set)),
                 "properties" => {
-                    note([own, other].map(|fields| fields.members().iter().map(|field| field.key.clone()).collect()));
-                    pending
-                        .extend(own.members().iter().filter_map(|field| Some([&field.value, other.get(&field.key)?])));
+                    note(
+                        [own, other].map(|fields| fields.members().iter().map(|field| field.key.clone()).collect_set()),
+                    );
+                    pending.push_all(
+                        own.members().iter().filter_map(|field| Some([&field.value, other.get(&field.key)?])),
+                    );
                 }
                 _ => pending.push([own, other]),
             }
@@ -61,7 +65,7 @@ fn keys(schema: &Spanned) -> HashSet<&str> {
         .iter()
         .map(|member| member.key.as_str())
         .filter(|key| !matches!(*key, "$schema" | "$defs"))
-        .collect()
+        .collect_set()
 }
 
 /// What a schema stands for if it is only a reference.

@@ -6,6 +6,7 @@ use event_contracts_base::{Version, pointer};
 
 use super::copies::{self, documented};
 use super::{Read, Reader, bindings, stated_text, traits};
+use crate::collections::{Collect, List};
 use crate::diagnostic::Diagnostic;
 use crate::input::entry::{Entry, is_stated_name};
 use crate::input::mistake::{Hides, Mistake};
@@ -129,7 +130,7 @@ impl Reader<'_> {
         // An example that leads nowhere makes no code wrong.
         let (examples, _) = self.resolver.apart(|resolver| {
             let listed = message.get("examples").and_then(|examples| resolver.dereference(examples));
-            Vec::from_iter(listed.iter().flat_map(Node::items).filter_map(|example| resolver.dereference(example)))
+            listed.iter().flat_map(Node::items).filter_map(|example| resolver.dereference(example)).collect_vec()
         });
         let entry = &mut self.entries[at];
         entry.headers = entry.headers.take().or(headers);
@@ -139,7 +140,7 @@ impl Reader<'_> {
         entry.encoding.registries.extend_from_slice(&self.registries);
         bindings::merge(&mut entry.bindings, bindings::of(self.resolver, &message));
         entry.deprecated |= message.flag("deprecated");
-        entry.examples.extend(examples.iter().filter_map(|example| example.get("payload")).cloned());
+        entry.examples.push_all(examples.iter().filter_map(|example| example.get("payload")).cloned());
         Some(Read::Entry(at))
     }
 
@@ -320,14 +321,13 @@ impl Reader<'_> {
             .filter(|payload| payload.node.has("$ref"))
             .and_then(|payload| self.resolver.dereference(&payload.node));
         let stated = ["name", "messageId"].into_iter().filter_map(|key| message.get(key)?.as_text().map(str::to_owned));
-        let mut names: Vec<_> = stated.chain(key).collect();
+        let mut names = stated.chain(key).collect_vec();
         if names.is_empty() {
             names.extend(definition.and_then(|node| own_key(self, &node)));
             names.push(fallback.replace('.', "-"));
         }
         let fields = payload.map_or(&[][..], |payload| payload.node.members_of("properties"));
-        let fields: Vec<_> =
-            fields.iter().take(3).map(|field| field.value.str_of("const").unwrap_or(&field.key)).collect();
+        let fields = fields.iter().take(3).map(|field| field.value.str_of("const").unwrap_or(&field.key)).collect_vec();
         names.extend(
             [format!("{channel}-{}", names[0]), format!("{}-{}", names[0], fields.join("-"))]
                 .map(|name| name.replace('.', "-")),
@@ -341,7 +341,7 @@ impl Reader<'_> {
             [("x-version", "`x-version`"), ("x-eventcatalog-message-version", "`x-eventcatalog-message-version`")];
         let stated =
             keys.into_iter().filter_map(|(key, by)| stated_version(message.get(key)?, by, &mut self.resolver.report));
-        let mut versions: Vec<_> = stated.collect();
+        let mut versions = stated.collect_vec();
         let span = message.get("name").unwrap_or(message).span;
         versions.extend(naming.versions.last().map(|&version| Sourced::stated(version, span, BY_MESSAGE)));
         if let Some(file) = payload.filter(|payload| {
@@ -349,7 +349,7 @@ impl Reader<'_> {
         }) {
             let name = self.resolver.sources.file(file.node.span.file).path.file_name().unwrap_or_default();
             let in_name = Naming::of_path(name.as_ref()).versions.into_iter();
-            versions.extend(in_name.map(|version| Sourced::stated(version, span, "the payload's file name")));
+            versions.push_all(in_name.map(|version| Sourced::stated(version, span, "the payload's file name")));
         }
         versions
     }

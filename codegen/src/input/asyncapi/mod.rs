@@ -20,6 +20,7 @@ use super::naming::Naming;
 use super::overrides::Overrides;
 use super::references::{Resolver, Schema};
 use super::source::Node;
+use crate::collections::{Collect, List};
 use crate::diagnostic::Diagnostic;
 use crate::model::registry::RegistryServer;
 use crate::model::{Binding, Channel, ChannelMessage, Parameter, Sourced, Unread};
@@ -48,7 +49,7 @@ pub fn read(
     let mut known = Conflicts::default();
     loop {
         let mut reader = Reader::new(resolver, overrides, &files, &known);
-        let channels = documents.iter().flat_map(|(root, naming)| reader.read(root, naming)).collect();
+        let channels = documents.iter().flat_map(|(root, naming)| reader.read(root, naming)).collect_vec();
         let Reader { entries, unread, mistakes, found, .. } = reader;
         if found.names.len() + found.files.len() == known.names.len() + known.files.len() {
             return Contents { entries, channels, unread, mistakes };
@@ -147,7 +148,7 @@ impl<'a> Reader<'a> {
             let words = Words::of(&(document.name() + &self.resolver.with_targets(root).to_string()));
             let is_renamed = self.overrides.has_any(&["name"]);
             let hides = || if is_renamed { Hides::Anything } else { Hides::Part(words.clone()) };
-            self.mistakes.extend(self.errors.drain(..).map(|mistake| Mistake { hides: hides(), ..mistake }));
+            self.mistakes.push_all(self.errors.drain(..).map(|mistake| Mistake { hides: hides(), ..mistake }));
         }
         channels
     }
@@ -223,7 +224,7 @@ impl<'a> Reader<'a> {
             self.resolver.report.push(Diagnostic::error(format!("`{key}` must be a mapping from names")).at(map.span));
         }
         let own = map.members().iter().filter(|member| !member.key.starts_with("x-") || member.value.has("payload"));
-        own.filter_map(|member| Some((member.key.clone(), self.resolver.dereference(&member.value)?))).collect()
+        own.filter_map(|member| Some((member.key.clone(), self.resolver.dereference(&member.value)?))).collect_vec()
     }
 
     fn channel(&mut self, key: String, declaration: &Node) -> ChannelEntry {
@@ -249,7 +250,7 @@ impl<'a> Reader<'a> {
             bindings.extend(meanings.unwrap_or_default());
             schemas.push(schema.cloned().map(Schema::new));
         }
-        let fixed_words = Vec::from_iter(fixed_parts(&key)).join(" ").to_kebab_case();
+        let fixed_words = fixed_parts(&key).collect_vec().join(" ").to_kebab_case();
         let name = [fixed_words, key.to_kebab_case()].into_iter().find(|name| !name.is_empty());
         let channel = Channel {
             document: self.document.segments.clone(),
@@ -296,9 +297,9 @@ impl<'a> Reader<'a> {
     fn alternatives(&mut self, message: &Node, depth: usize) -> Vec<Node> {
         match self.resolver.dereference(message) {
             Some(choice) if choice.has("oneOf") && depth < 2 => {
-                choice.items_of("oneOf").iter().flat_map(|message| self.alternatives(message, depth + 1)).collect()
+                choice.items_of("oneOf").iter().flat_map(|message| self.alternatives(message, depth + 1)).collect_vec()
             }
-            message => message.into_iter().collect(),
+            message => message.into_iter().collect_vec(),
         }
     }
 
@@ -342,7 +343,7 @@ impl<'a> Reader<'a> {
             let value = holder.get(inner)?;
             Some(Binding { path: format!("reply.{key}.{inner}"), value: value.to_value(), span: value.span })
         };
-        [("address", "location"), ("channel", "address")].into_iter().filter_map(binding).collect()
+        [("address", "location"), ("channel", "address")].into_iter().filter_map(binding).collect_vec()
     }
 
     /// Marks the messages of a 3.x operation or reply. With none listed, it has all of its channel's.
@@ -366,7 +367,7 @@ impl<'a> Reader<'a> {
                 Read::Unread(_) => None,
             }
         });
-        let ids: Vec<_> = listed.collect();
+        let ids = listed.collect_vec();
         let own = channels.iter_mut().filter(|entry| Some(&entry.declaration) == declaration.as_ref());
         for message in own.flat_map(|entry| &mut entry.channel.messages) {
             if !operation.has("messages") || ids.contains(&&message.id) {
@@ -380,7 +381,7 @@ fn note_operation(message: &mut ChannelMessage, is_sent: bool, bindings: &[Bindi
     *(if is_sent { &mut message.is_sent } else { &mut message.is_received }) = true;
     let action = if is_sent { "send" } else { "receive" };
     let own = bindings.iter().map(|binding| Binding { path: format!("{action}.{}", binding.path), ..binding.clone() });
-    bindings::merge(&mut message.bindings, own.collect());
+    bindings::merge(&mut message.bindings, own.collect_vec());
 }
 
 fn stated_text(holder: &Node, key: &str, by: &'static str) -> Option<Sourced<String>> {

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::collections::Collect;
 use crate::input::entry::{ChannelEntry, Entry};
 use crate::model::Sourced;
 use crate::model::routing::text_of;
@@ -23,7 +24,7 @@ pub fn assign_topics(entries: &mut [Entry], channels: &[ChannelEntry]) {
             let mut seen = HashSet::new();
             let wanted =
                 routes.iter().filter(|(address, is_sent)| (*is_sent || !only_sent) && seen.insert(&address.value));
-            Vec::from_iter(wanted.map(|(address, _)| address.clone()))
+            wanted.map(|(address, _)| address.clone()).collect_vec()
         };
         let (sent, mut all) = (addresses(true), addresses(false));
         if let ([only], _) | ([], [only]) = (&sent[..], &all[..]) {

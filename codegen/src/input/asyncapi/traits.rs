@@ -1,11 +1,12 @@
 //! Applying an object's `traits`, by JSON Merge Patch.
 
+use crate::collections::Collect;
 use crate::input::references::Resolver;
 use crate::input::source::{Json, MAX_NESTING, Member, Node};
 
 /// In 2.x the traits override the object; in 3.x the object overrides them.
 pub fn applied(resolver: &mut Resolver, object: &Node, traits_win: bool) -> Node {
-    let mut layers: Vec<_> = object.items_of("traits").iter().filter_map(|each| resolver.dereference(each)).collect();
+    let mut layers = object.items_of("traits").iter().filter_map(|each| resolver.dereference(each)).collect_vec();
     layers.insert(if traits_win { 0 } else { layers.len() }, object.clone());
     layers.into_iter().reduce(|target, patch| merge(resolver, &target, &patch, 0)).unwrap_or_else(|| object.clone())
 }

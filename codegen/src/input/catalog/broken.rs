@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::folder::Candidate;
+use crate::collections::Collect;
 use crate::diagnostic::Diagnostic;
 use crate::files::Files;
 use crate::input::entry::Entry;
@@ -45,9 +46,9 @@ pub fn mistakes(
             true if overrides.has_any(&["name"]) => Hides::Anything,
             true => Hides::Whole(Words::of(&(text + &candidate.naming().name()))),
         };
-        Mistake { errors: vec![error], ids: affected.chain([id_by_path(candidate, overrides)]).collect(), hides }
+        Mistake { errors: vec![error], ids: affected.chain([id_by_path(candidate, overrides)]).collect_vec(), hides }
     };
-    broken.into_iter().map(mistake).collect()
+    broken.into_iter().map(mistake).collect_vec()
 }
 
 /// The id that a file would have, or only its name if its path has no version.

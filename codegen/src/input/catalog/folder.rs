@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 
+use crate::collections::{Collect, List};
 use crate::files::FileId;
 use crate::input::guess::files::{Use, role};
 use crate::input::mistake::{Hides, Mistake};
@@ -57,8 +58,8 @@ pub fn list(resolver: &mut Resolver, settings: &Settings, home: &Path) -> Listin
     let (globs, home) = (globs(&settings.exclude), home.canonicalize().unwrap_or_default());
     let mut canonical =
         |path: &PathBuf| path.canonicalize().map_err(|cause| resolver.report.push(unreadable(path, cause))).ok();
-    let sources: Vec<_> = settings.sources.iter().filter_map(&mut canonical).collect();
-    let roots: Vec<_> = settings.ref_roots.iter().chain(settings.ref_urls.values()).filter_map(canonical).collect();
+    let sources = settings.sources.iter().filter_map(&mut canonical).collect_vec();
+    let roots = settings.ref_roots.iter().chain(settings.ref_urls.values()).filter_map(canonical).collect_vec();
     let (mut candidates, mut mistakes) = (Vec::new(), Vec::new());
     for source in &sources {
         let (base, files) = if source.is_dir() {
@@ -80,11 +81,11 @@ pub fn list(resolver: &mut Resolver, settings: &Settings, home: &Path) -> Listin
             (base_of_file(folder, &roots), vec![source.clone()])
         };
         let depth = base.iter().count();
-        candidates.extend(files.into_iter().map(|path| Candidate { is_named: path == *source, path, base: depth }));
+        candidates.push_all(files.into_iter().map(|path| Candidate { is_named: path == *source, path, base: depth }));
         bases.push(base.to_owned());
     }
     // A reference root inside a source does not shorten the names there.
-    let outside: Vec<_> = roots.into_iter().filter(|root| !bases.iter().any(|base| root.starts_with(base))).collect();
+    let outside = roots.into_iter().filter(|root| !bases.iter().any(|base| root.starts_with(base))).collect_vec();
     bases.extend(outside);
     resolver.excluded = excluded.into_inner();
     Listing { candidates, bases, mistakes }
@@ -100,7 +101,7 @@ fn globs(texts: &[String]) -> Vec<Pattern> {
         text if text.contains('/') => Pattern::new(text.trim_start_matches("./").trim_start_matches('/')),
         text => Pattern::new(&format!("**/{text}")),
     };
-    texts.iter().flat_map(glob).collect()
+    texts.iter().flat_map(glob).collect_vec()
 }
 
 /// The folder that a file given by itself is named from, so that it has the id it has among the others.

@@ -130,7 +130,7 @@ impl Catalog {
             catalog.passed_over.extend(found.passed_over);
         }
         documents.retain(|(_, root)| root.has("asyncapi"));
-        let documents: Vec<_> = documents.into_iter().map(|(candidate, root)| (root, candidate.naming())).collect();
+        let documents = documents.into_iter().map(|(candidate, root)| (root, candidate.naming())).collect_vec();
         let asyncapi::Contents { mut entries, channels, unread, mistakes } =
             asyncapi::read(resolver, overrides, entries, &documents);
         (catalog.channels, catalog.unread) = (channels, unread);
@@ -142,7 +142,7 @@ impl Catalog {
         catalog.mistakes.extend(broken::mistakes(broken, candidates, &entries, &resolver.sources.files, overrides));
         asyncapi::assign_topics(&mut entries, &catalog.channels);
 
-        let events: Vec<_> = entries.iter().map(|entry| (&entry.routing, entry.payload.as_ref())).collect();
+        let events = entries.iter().map(|entry| (&entry.routing, entry.payload.as_ref())).collect_vec();
         let tags = tags::of_events(resolver, &events, catalog.channels.iter().map(|entry| &entry.channel));
         entries.iter_mut().zip(tags).for_each(|(entry, tags)| entry.routing.tag_fields = tags);
         let mut taken = entries.iter().map(|entry| entry.declaration.span.file).collect_set();
@@ -188,7 +188,7 @@ impl Catalog {
     pub fn select<'p>(&mut self, patterns: &'p [String]) -> Vec<(&'p str, Diagnostic)> {
         let ids = || self.entries.iter().map(|entry| entry.routing.id.as_str());
         let unmatched = patterns.iter().filter(|pattern| !ids().any(|id| select::matches(pattern, id)));
-        let unmatched = unmatched.map(|pattern| (pattern.as_str(), select::no_match(pattern, ids()))).collect();
+        let unmatched = unmatched.map(|pattern| (pattern.as_str(), select::no_match(pattern, ids()))).collect_vec();
         if !patterns.is_empty() {
             self.keep(|id| patterns.iter().any(|pattern| select::matches(pattern, id)));
         }
@@ -197,7 +197,7 @@ impl Catalog {
 
     /// Takes the other contracts out of the selection.
     pub(crate) fn keep(&mut self, is_selected: impl Fn(&str) -> bool) {
-        self.unselected.extend(self.entries.extract_if(.., |entry| !is_selected(&entry.routing.id)));
+        self.unselected.push_all(self.entries.extract_if(.., |entry| !is_selected(&entry.routing.id)));
         self.superseded.retain(|entry| is_selected(&entry.routing.id));
         self.unread.retain(|unread| is_selected(&unread.id));
         self.channels.retain_mut(|ChannelEntry { channel, .. }| {
@@ -209,17 +209,17 @@ impl Catalog {
     /// An error for each table under `[contracts]` that matches nothing, with the id that it may be meant for.
     pub(crate) fn misspelt(&self, overrides: &Overrides) -> impl Iterator<Item = (Diagnostic, Option<String>)> + use<> {
         let all = self.entries.iter().chain(&self.superseded).flat_map(|entry| [&entry.own_id, &entry.routing.id]);
-        let ids: Vec<_> = all.chain(self.mistakes.iter().flat_map(|own| &own.ids)).map(String::as_str).collect();
+        let ids = all.chain(self.mistakes.iter().flat_map(|own| &own.ids)).map(String::as_str).collect_vec();
         let errors = overrides.unused(&ids).map(|table| {
             let nearest = nearest(&table.key, ids.iter().copied()).map(str::to_owned);
             (select::no_match(&table.key, ids.iter().copied()).at(table.key_span), nearest)
         });
-        Vec::from_iter(errors).into_iter()
+        errors.collect_vec().into_iter()
     }
 
     /// The error for sources that hold no contract.
     pub fn nothing_found(&self, settings: &Settings) -> Diagnostic {
-        let sources: Vec<_> = settings.sources.iter().map(|source| format!("`{}`", shown(source))).collect();
+        let sources = settings.sources.iter().map(|source| format!("`{}`", shown(source))).collect_vec();
         let error = Diagnostic::error(format!("there are no contracts in {}", sources.join(", ")));
         let reason = |(path, reason): &(PathBuf, &str)| format!("`{}` was passed over: {reason}", shown(path));
         let error = self.passed_over.iter().take(5).map(reason).fold(error, Diagnostic::help);

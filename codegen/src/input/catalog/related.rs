@@ -8,6 +8,7 @@ use std::path::Path;
 use heck::ToKebabCase;
 
 use super::folder::Candidate;
+use crate::collections::{Collect, List};
 use crate::diagnostic::nearest;
 use crate::input::entry::Entry;
 use crate::input::guess::files::UNREFERRED;
@@ -63,13 +64,13 @@ pub fn to_ids<'c>(
     is_named_alone: &dyn Fn(&Path) -> bool,
 ) -> Option<Vec<&'c Candidate>> {
     let names = ids.iter().map(|id| Some(id.rsplit_once(".v").filter(|_| !id.contains('*'))?.0.to_owned()));
-    let mut wanted = names.collect::<Option<Vec<_>>>().filter(|names| !names.is_empty())?;
+    let mut wanted = names.collect_all().filter(|names| !names.is_empty())?;
     // A table for a similar id is taken for a slip of the pen, unless that id is there.
     let similar =
         overrides.keys().filter(|key| !key.contains('*') && nearest(key, ids.iter().map(|id| &**id)).is_some());
-    wanted.extend(similar.map(|key| select::without_version(key).to_owned()));
+    wanted.push_all(similar.map(|key| select::without_version(key).to_owned()));
     let added_words = overrides.added_words()?;
-    let files: Vec<_> = candidates.iter().map(|own| Unparsed::read(&own.path, &added_words)).collect::<Option<_>>()?;
+    let files = candidates.iter().map(|own| Unparsed::read(&own.path, &added_words)).collect_all()?;
 
     let (mut found, mut referred, mut followed) = (vec![false; files.len()], HashMap::new(), HashSet::new());
     let mut searched = HashSet::new();
@@ -105,7 +106,7 @@ pub fn to_ids<'c>(
             }
         }
     }
-    let related: Vec<_> = (0..found.len()).filter(|&at| found[at]).map(|at| &candidates[at]).collect();
+    let related = (0..found.len()).filter(|&at| found[at]).map(|at| &candidates[at]).collect_vec();
     for candidate in &related {
         let root = resolver.load(&candidate.path).ok()?;
         (candidate.role(&root, overrides, &referred) != Ok(UNREFERRED)).then_some(())?;

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use event_contracts_base::{Version, pointer};
 use heck::ToSnakeCase;
 
+use crate::collections::{Collect, List};
 use crate::input::naming;
 use crate::input::references::{Resolver, Schema, local_reference};
 use crate::input::source::Node;
@@ -107,20 +108,22 @@ impl OwnFields {
 pub fn field_at(resolver: &mut Resolver, payload: &Schema, pointer: &str) -> Option<Option<Node>> {
     let mut holders = vec![payload.clone()];
     for key in pointer::keys(pointer) {
-        let whole: Vec<_> = holders.iter().flat_map(|holder| parts(resolver, holder)).collect();
-        holders.extend(whole.iter().flat_map(branches_of));
+        let whole = holders.iter().flat_map(|holder| parts(resolver, holder)).collect_vec();
+        holders.push_all(whole.iter().flat_map(branches_of));
         let fields = holders.iter().flat_map(|holder| properties(resolver, holder));
         let mut seen = HashSet::new();
-        holders =
-            fields.filter(|(own, field)| *own == key && seen.insert(field.clone())).map(|(_, field)| field).collect();
+        holders = fields
+            .filter(|(own, field)| *own == key && seen.insert(field.clone()))
+            .map(|(_, field)| field)
+            .collect_vec();
     }
-    let values: Vec<_> = holders.iter().filter_map(|field| only_value(resolver, field)).collect();
+    let values = holders.iter().filter_map(|field| only_value(resolver, field)).collect_vec();
     let only = values.first().filter(|first| values.iter().all(|other| other.to_value() == first.to_value()));
     (!holders.is_empty()).then(|| only.cloned())
 }
 
 fn branches_of(part: &Schema) -> Vec<Schema> {
-    ["oneOf", "anyOf"].into_iter().flat_map(|keyword| part.node.items_of(keyword)).map(|own| part.to(own)).collect()
+    ["oneOf", "anyOf"].into_iter().flat_map(|keyword| part.node.items_of(keyword)).map(|own| part.to(own)).collect_vec()
 }
 
 fn fields(resolver: &mut Resolver, payload: &Schema) -> Vec<Field> {
@@ -128,7 +131,7 @@ fn fields(resolver: &mut Resolver, payload: &Schema) -> Vec<Field> {
     for (key, schema) in properties(resolver, payload) {
         let inner = properties(resolver, &schema);
         found.push(Field::new(None, (key.clone(), schema)));
-        found.extend(inner.into_iter().map(|inner| Field::new(Some(&key), inner)));
+        found.push_all(inner.into_iter().map(|inner| Field::new(Some(&key), inner)));
     }
     found
 }
@@ -213,7 +216,7 @@ fn own_envelope(fields: &[Field]) -> Option<Metadata> {
         }?;
         let beside = BESIDE_THE_ID.into_iter().filter_map(|(header, words)| Some((header, find(words)?)));
         let all = [(MESSAGE_ID, id)].into_iter().chain(beside);
-        Some(all.map(|(header, field)| (header, field.place("the fields around it make an envelope"))).collect())
+        Some(all.map(|(header, field)| (header, field.place("the fields around it make an envelope"))).collect_vec())
     })
 }
 
@@ -238,7 +241,7 @@ pub(super) fn single_values(resolver: &mut Resolver, payload: &Schema) -> Vec<So
             Constant { pointer: pointer::step(&key), value: only_value(resolver, &field)?.as_text()?.to_owned() };
         Some(Sourced::guessed(constant, field.node.span, "another event of its topic has another value there"))
     };
-    fields.into_iter().filter_map(single).collect()
+    fields.into_iter().filter_map(single).collect_vec()
 }
 
 /// The schema and all that it takes in through `$ref` and `allOf`. Mistakes are left for the model to report.
@@ -253,7 +256,7 @@ fn parts(resolver: &mut Resolver, schema: &Schema) -> Vec<Schema> {
             pending
                 .extend(reference.and_then(|text| resolver.locate(&part.node, text).ok()).map(|node| part.to(&node)));
             if !resolver.hides_siblings(&part.node) {
-                pending.extend(part.node.items_of("allOf").iter().map(|node| part.to(node)));
+                pending.push_all(part.node.items_of("allOf").iter().map(|node| part.to(node)));
                 found.push(part);
             }
         }
@@ -263,7 +266,7 @@ fn parts(resolver: &mut Resolver, schema: &Schema) -> Vec<Schema> {
 
 fn properties(resolver: &mut Resolver, schema: &Schema) -> Vec<(String, Schema)> {
     let own = |part: &Schema| {
-        part.node.members_of("properties").iter().map(|m| (m.key.clone(), part.to(&m.value))).collect::<Vec<_>>()
+        part.node.members_of("properties").iter().map(|m| (m.key.clone(), part.to(&m.value))).collect_vec()
     };
-    parts(resolver, schema).iter().flat_map(own).collect()
+    parts(resolver, schema).iter().flat_map(own).collect_vec()
 }

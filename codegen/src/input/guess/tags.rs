@@ -59,5 +59,5 @@ fn topics<'a>(events: &[(&Routing, Option<&Schema>)], channels: impl Iterator<It
             groups.entry(topic).or_default().push(at);
         }
     }
-    groups.into_values().collect()
+    groups.into_values().collect_vec()
 }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::check::check;
+use crate::collections::Collect;
 use crate::input::references::{Resolver, Schema, is_metaschema};
 use crate::input::source::{self, Node};
 use crate::json::{Json, Member, Spanned};
@@ -126,7 +127,7 @@ impl Normalizer {
             "dependencies" => {
                 let (required, schemas): (Vec<_>, Vec<_>) =
                     value.members().iter().partition(|own| own.value.is_array());
-                let required = required.iter().map(|own| Member::new(&own.key, keys(&own.value))).collect();
+                let required = required.iter().map(|own| Member::new(&own.key, keys(&own.value))).collect_vec();
                 let schemas = self.by_key(resolver, schema, schemas.into_iter());
                 let both =
                     [("dependentRequired", Spanned::new(span, Json::Object(required))), ("dependentSchemas", schemas)];
@@ -161,7 +162,7 @@ impl Normalizer {
         members: impl Iterator<Item = &'m source::Member>,
     ) -> Spanned {
         let members = members.map(|own| Member::new(&own.key, self.schema(resolver, &schema.to(&own.value), None)));
-        Spanned::new(schema.node.span, Json::Object(members.collect()))
+        Spanned::new(schema.node.span, Json::Object(members.collect_vec()))
     }
 
     /// The entries of its `mapping` become references, where they lead to a schema.
@@ -176,18 +177,19 @@ impl Normalizer {
                 ),
             )
         });
-        let mapping = Spanned::new(written.span, Json::Object(entries.collect()));
+        let mapping = Spanned::new(written.span, Json::Object(entries.collect_vec()));
         let others = written.members().iter().filter(|member| member.key != "mapping");
         let members = others
             .map(|member| Member::new(&member.key, member.value.copied()))
             .chain([Member::new("mapping", mapping)]);
-        Spanned::new(written.span, Json::Object(members.collect()))
+        Spanned::new(written.span, Json::Object(members.collect_vec()))
     }
 
     /// Notes the schemas that a `discriminator` finds by their standing beside `parent`.
     pub fn add_subtypes(&mut self, resolver: &mut Resolver, parent: &Schema, subtypes: &[Schema]) {
         let parent = self.whole(resolver, parent);
-        self.schemas.definitions[parent.0].subtypes = subtypes.iter().map(|own| self.whole(resolver, own)).collect();
+        self.schemas.definitions[parent.0].subtypes =
+            subtypes.iter().map(|own| self.whole(resolver, own)).collect_vec();
     }
 
     fn reference(&mut self, resolver: &mut Resolver, schema: &Schema, member: &source::Member) -> Option<Spanned> {

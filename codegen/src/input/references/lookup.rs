@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{Resolver, uri};
+use crate::collections::Collect;
 use crate::diagnostic::Diagnostic;
 use crate::files;
 use crate::input::source::{self, EXTENSIONS, Node};
@@ -62,8 +63,7 @@ impl Resolver {
             self.ids.get(&own_id).is_some_and(|all| all.iter().any(|other| other.parent().is_none() && *other != own));
         let (all, name) = (self.ids.get(id)?, id.rsplit('/').next().unwrap_or(id));
         let is_namesake = |node: &Node| spellings(name).any(|name| path(node).ends_with(name));
-        let named_folders: Vec<_> =
-            all.iter().filter(|node| is_namesake(node)).map(|node| path(node).parent()).collect();
+        let named_folders = all.iter().filter(|node| is_namesake(node)).map(|node| path(node).parent()).collect_vec();
         let rank = |node: &&Node| {
             let is_excluded = self.excluded.iter().any(|excluded| path(node).starts_with(excluded));
             // A working file such as `current.yaml` may have the id of the release beside it.
@@ -91,7 +91,7 @@ impl Resolver {
         let mut searched = Searched::default();
         // What cannot be read here is a mistake only of the contracts that refer to it.
         let under_roots = self.ref_roots.iter().flat_map(|root| source::files_under(root).files);
-        let paths: Vec<_> = std::mem::take(&mut self.searchable).into_iter().chain(under_roots).collect();
+        let paths = std::mem::take(&mut self.searchable).into_iter().chain(under_roots).collect_vec();
         for path in paths {
             searched.broken.extend(self.load(&path).err());
             let path = path.canonicalize().unwrap_or(path);
@@ -116,13 +116,12 @@ impl Resolver {
     /// The one file whose path ends as a URL's does, in a folder and a name at least, or in the URL's whole path.
     fn by_end_of_path(&mut self, url: &str) -> Option<Result<Node, Diagnostic>> {
         let path = uri::decode(uri::path_of(url)?);
-        let steps: Vec<_> = path.rsplit('/').filter(|step| !step.is_empty()).collect();
+        let steps = path.rsplit('/').filter(|step| !step.is_empty()).collect_vec();
         let (name, folders) = steps.split_first()?;
         let shared =
             |file: &Path| file.iter().rev().skip(1).zip(folders).take_while(|(own, step)| own == *step).count();
         let most = self.namesakes(name).map(|file| shared(file)).max()?;
-        let [file] =
-            Vec::from_iter(self.namesakes(name).filter(|file| shared(file) == most).cloned()).try_into().ok()?;
+        let [file] = self.namesakes(name).filter(|file| shared(file) == most).cloned().collect_vec().try_into().ok()?;
         let is_whole = most == folders.len();
         let root = (is_whole || most > 0).then(|| self.load(&file))?;
         // A file that gives itself another URL may be another version of the one that is meant.
@@ -149,8 +148,8 @@ impl Resolver {
         }
         let wanted = folder.join(document);
         let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let neighbours: Vec<_> =
-            source::files_in(wanted.parent().unwrap_or(folder)).iter().map(|path| name(path)).collect();
+        let neighbours =
+            source::files_in(wanted.parent().unwrap_or(folder)).iter().map(|path| name(path)).collect_vec();
         error
             .suggest(&name(&wanted), neighbours.iter().map(String::as_str))
             .help("a path is relative to this file, or to a folder given by `--ref-root` or `ref-roots`")

@@ -107,7 +107,7 @@ impl Resolver {
         if joined.is_some() {
             self.ids.entry(base.to_owned()).or_default().push(node.clone());
         }
-        let mut anchors: Vec<_> = (!fragment.is_empty()).then_some(fragment).into_iter().collect();
+        let mut anchors = (!fragment.is_empty()).then_some(fragment).into_iter().collect_vec();
         let holds_names =
             || node.key().is_some_and(|key| key == "properties" || keywords::DEFINITIONS.contains(&&*key));
         for member in node.members() {
@@ -161,7 +161,7 @@ impl Resolver {
 
     /// The base URI at `node`, and the schema that set it.
     fn resource_of(&self, node: &Node) -> (String, Node) {
-        let lineage: Vec<_> = node.ancestors().collect();
+        let lineage = node.ancestors().collect_vec();
         lineage.into_iter().rfold((String::new(), self.sources.root_of(node)), |(base, resource), node| {
             match uri::split_fragment(self.id_of(&node).unwrap_or_default()).0 {
                 "" => (base, resource),
@@ -238,7 +238,7 @@ impl Resolver {
     pub fn with_targets(&mut self, node: &Node) -> Value {
         let (mut pending, mut seen, mut targets) = (vec![node.clone()], HashSet::new(), Vec::new());
         while let Some(inner) = pending.pop() {
-            pending.extend(inner.children().cloned());
+            pending.push_all(inner.children().cloned());
             let Some(text) = inner.str_of("$ref") else { continue };
             let here = &self.sources.file(inner.span.file).path;
             // A file in another language, such as Protobuf, is compared as text.

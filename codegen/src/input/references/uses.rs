@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::{Resolver, existing, is_metaschema, uri};
+use crate::collections::{Collect, List};
 use crate::files::FileId;
 use crate::input::source::{Member, Node};
 use crate::model::schema::keywords::{self, Holds, REFERENCES};
@@ -53,7 +54,7 @@ impl Resolver {
                 }
             }
             let items = node.items().iter().filter(|item| item.is_object() || item.is_array());
-            pending.extend(items.map(|item| (item, false, is_data)));
+            pending.push_all(items.map(|item| (item, false, is_data)));
         }
         let reference = |place: &Node| {
             let document = place.as_str()?.split('#').next().filter(|text| !text.is_empty() && !is_metaschema(text))?;
@@ -61,10 +62,10 @@ impl Resolver {
             let is_other = target.as_ref().is_none_or(|target| target.span.file != place.span.file);
             is_other.then(|| Reference { place: place.clone(), target, is_name: false })
         };
-        let references = places.into_iter().filter_map(reference).collect::<Vec<_>>().into_iter();
+        let references = places.into_iter().filter_map(reference).collect_vec().into_iter();
         #[cfg(feature = "avro")]
         let references = references.chain(self.avro_uses(root).into_iter().map(Reference::by_name));
-        references.collect()
+        references.collect_vec()
     }
 
     /// The file that a reference names by a relative path, before any symbolic link is followed.

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use event_contracts_base::pointer;
 
+use crate::collections::Collect;
 use crate::diagnostic::Diagnostic;
 use crate::files::Span;
 use crate::json::{self, Link, Tree, WeakTree};
@@ -55,7 +56,7 @@ impl Node {
         let firsts = node.members().iter().filter(|member| first_of(member).is_none());
         Ok(Self::new(
             span,
-            Json::Object(firsts.map(|own| Member { value: own.value.copied(), ..own.clone() }).collect()),
+            Json::Object(firsts.map(|own| Member { value: own.value.copied(), ..own.clone() }).collect_vec()),
         ))
     }
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::unreadable;
-use crate::collections::List;
+use crate::collections::{Collect, List};
 use crate::diagnostic::Diagnostic;
 use crate::files::{extension, shown};
 
@@ -50,7 +50,7 @@ pub fn files_under_but(folder: &Path, is_excluded: &dyn Fn(&Path) -> bool) -> Fo
 /// The JSON and YAML files directly in `folder`.
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = entries(folder).unwrap_or_default().into_iter().map(|(name, _)| folder.join(name));
-    entries.filter(|path| is_candidate(path) && path.is_file()).collect()
+    entries.filter(|path| is_candidate(path) && path.is_file()).collect_vec()
 }
 
 fn entries(folder: &Path) -> std::io::Result<Vec<(std::ffi::OsString, fs::FileType)>> {

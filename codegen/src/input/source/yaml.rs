@@ -1,10 +1,11 @@
 //! YAML 1.2 with the core schema, and the merge keys that people still write.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use granit_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use super::{FileId, Json, MAX_NESTING, Member, Node, Span, too_deep};
+use crate::collections::{Collect, List};
 use crate::diagnostic::Diagnostic;
 
 /// How many values the aliases of one file may add. Long text counts as several.
@@ -99,16 +100,15 @@ impl<'a> Loader<'a> {
                     return Err(Diagnostic::error("`<<` merges only mappings").at(key.span));
                 }
                 members
-                    .extend(merged.members().iter().map(|m| (Member { value: m.value.copied(), ..m.clone() }, true)));
+                    .push_all(merged.members().iter().map(|m| (Member { value: m.value.copied(), ..m.clone() }, true)));
             }
         }
         if members.iter().any(|(_, merged)| *merged) {
-            let mut taken: HashSet<_> =
-                members.iter().filter(|(_, merged)| !merged).map(|(m, _)| m.key.clone()).collect();
+            let mut taken = members.iter().filter(|(_, merged)| !merged).map(|(m, _)| m.key.clone()).collect_set();
             members.retain(|(member, merged)| !merged || taken.insert(member.key.clone()));
         }
         let end = members.first().map_or(span.end, |(first, _)| first.key_span.end.max(span.end));
-        Node::written_object(Span { end, ..span }, members.into_iter().map(|(member, _)| member).collect())
+        Node::written_object(Span { end, ..span }, members.into_iter().map(|(member, _)| member).collect_vec())
     }
 
     /// A copy, so that the result is that of a file with the value written out.
@@ -127,7 +127,7 @@ impl<'a> Loader<'a> {
                 let message = format!("YAML aliases expand to more than the limit of {MAX_ALIASED_VALUES} values");
                 return Err(Diagnostic::error(message).at(span).help("use `$ref` for parts that repeat"));
             }
-            pending.extend(node.children().map(|child| (child, depth + 1)));
+            pending.push_all(node.children().map(|child| (child, depth + 1)));
         }
         Ok(node.copied())
     }

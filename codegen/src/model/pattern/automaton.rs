@@ -6,6 +6,8 @@ use std::collections::HashMap;
 
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
+use crate::collections::Collect;
+
 const MAX_STEPS: usize = 600;
 const MAX_TABLE_BYTES: usize = 4096;
 
@@ -55,7 +57,7 @@ impl Steps {
             HirKind::Capture(group) => self.compile(&group.sub, next),
             HirKind::Concat(parts) => parts.iter().try_rfold(next, |next, part| self.compile(part, next)),
             HirKind::Alternation(choices) => {
-                let choices = choices.iter().map(|choice| self.compile(choice, next)).collect::<Option<_>>()?;
+                let choices = choices.iter().map(|choice| self.compile(choice, next)).collect_all()?;
                 self.add(Step::Either(choices))
             }
             HirKind::Repetition(repeat) => {
@@ -87,7 +89,9 @@ impl Steps {
                 _ => {}
             }
         }
-        (0..seen.len()).filter(|&at| seen[at] && !matches!(self.0[at], Step::Either(_) | Step::AtStart(_))).collect()
+        (0..seen.len())
+            .filter(|&at| seen[at] && !matches!(self.0[at], Step::Either(_) | Step::AtStart(_)))
+            .collect_vec()
     }
 }
 
@@ -100,8 +104,11 @@ impl Automaton {
         let mut groups = vec![u128::MAX];
         for step in &steps.0 {
             if let Step::Byte(set, _) = step {
-                groups =
-                    groups.iter().flat_map(|group| [group & set, group & !set]).filter(|&group| group != 0).collect();
+                groups = groups
+                    .iter()
+                    .flat_map(|group| [group & set, group & !set])
+                    .filter(|&group| group != 0)
+                    .collect_vec();
             }
         }
         let row = |byte: u32| groups.iter().position(|group| group >> byte & 1 == 1).map_or(0, |at| b'1' + at as u8);
@@ -116,7 +123,7 @@ impl Automaton {
                     if let Step::Byte(set, next) = steps.0[at] { (set & group != 0).then_some(next) } else { None }
                 };
                 // A match may begin at any byte.
-                let next = steps.settle(state.iter().filter_map(advance).chain([start]).collect(), false, false);
+                let next = steps.settle(state.iter().filter_map(advance).chain([start]).collect_vec(), false, false);
                 let number = match next.first() {
                     _ if state.first() == Some(&0) => 1,
                     None => 0,
@@ -130,6 +137,6 @@ impl Automaton {
             }
             done += 1;
         }
-        Some(Self { row_of: (0..128).map(row).collect(), width: done + 2, rows: rows.concat() })
+        Some(Self { row_of: (0..128).map(row).collect_vec(), width: done + 2, rows: rows.concat() })
     }
 }

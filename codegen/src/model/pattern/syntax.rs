@@ -2,6 +2,8 @@
 
 use regex_syntax::hir::{Class, Hir, HirKind};
 
+use crate::collections::Collect;
+
 /// Escapes what JavaScript takes literally and a strict parser refuses (ECMA-262, Annex B):
 /// the dash in `[\w-.]`, a brace that is no quantifier, and the backslash in `\<`.
 pub fn strict(source: &str) -> String {
@@ -55,7 +57,7 @@ pub fn print(syntax: &Hir) -> String {
         HirKind::Look(_) => syntax.to_string(),
         HirKind::Capture(group) => print(&group.sub),
         HirKind::Concat(parts) => parts.iter().map(print).collect(),
-        HirKind::Alternation(choices) => format!("(?:{})", choices.iter().map(print).collect::<Vec<_>>().join("|")),
+        HirKind::Alternation(choices) => format!("(?:{})", choices.iter().map(print).collect_vec().join("|")),
         HirKind::Repetition(repeat) => {
             format!(
                 "(?:{}){{{},{}}}",

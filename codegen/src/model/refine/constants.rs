@@ -9,6 +9,7 @@ use event_contracts_base::pointer;
 use serde_json::Value;
 
 use super::owners;
+use crate::collections::Collect;
 use crate::model::{Body, DefId, Definition, Field, Home, Kind, Model, Presence, Rule, Type};
 
 pub fn fix_tags_and_versions(model: &mut Model) {
@@ -22,14 +23,14 @@ pub fn fix_tags_and_versions(model: &mut Model) {
         Body::Union(union) => Some((id, pointer::step(union.tag.as_ref()?), None)),
         _ => None,
     });
-    let (tags, fields): (Vec<_>, Vec<_>) = (tags.collect(), fields.collect());
+    let (tags, fields): (Vec<_>, Vec<_>) = (tags.collect_vec(), fields.collect_vec());
     let mut copies = HashMap::new();
     // Each step finds what the earlier ones have made, so that no copy is made where there is no need for one.
     let steps = [(true, Copies::None), (false, Copies::None)].into_iter();
     let later = [true, false].into_iter().flat_map(|is_tag| [(is_tag, Copies::OfItsOwn), (is_tag, Copies::OfAny)]);
     for (is_tag, allowed) in steps.chain(later) {
         for (user, pointer, major) in if is_tag { &tags } else { &fields } {
-            let keys: Vec<_> = pointer::keys(pointer).map(String::from).collect();
+            let keys = pointer::keys(pointer).map(String::from).collect_vec();
             Fixer { model, copies: &mut copies, user: *user, major: *major, is_tag, allowed }.fixed(*user, &keys);
         }
     }

@@ -97,7 +97,7 @@ fn kept_for(model: &Model, users: impl IntoIterator<Item = DefId>) -> HashSet<De
                 let tag = model.as_struct(ty).zip(union.tag.as_ref()).and_then(|(object, tag)| object.field(tag));
                 tag.is_some_and(|tag| tag.presence == Presence::Required)
             };
-            search.compare(union.variants.iter().map(|variant| &variant.ty).filter(|ty| !has_tag(ty)).collect(), 0);
+            search.compare(union.variants.iter().map(|variant| &variant.ty).filter(|ty| !has_tag(ty)).collect_vec(), 0);
         }
         search.apply(body.rules(), &Type::of(Kind::Named(id)));
         for ty in body.types().into_iter().flat_map(Type::layers) {
@@ -161,14 +161,14 @@ impl<'m> Search<'m> {
             return;
         }
         let types = self.open(types);
-        let mut ids: Vec<_> = types.iter().filter_map(|ty| ty.named()).collect();
+        let mut ids = types.iter().filter_map(|ty| ty.named()).collect_vec();
         ids.order_by(DefId::cmp);
         let is_free_form = |ty: &&Type| match &ty.kind {
             Kind::Any => self.model.json_type(ty).is_none_or(|own| own >= JsonType::Array),
             Kind::Map(_) => true,
             _ => self.model.as_struct(ty).is_some_and(|object| object.extra.is_some()),
         };
-        let objects: Vec<_> = types.iter().filter_map(|ty| Some((ty.named()?, self.model.as_struct(ty)?))).collect();
+        let objects = types.iter().filter_map(|ty| Some((ty.named()?, self.model.as_struct(ty)?))).collect_vec();
         let may_be_object =
             types.iter().filter(|ty| self.model.json_type(ty).is_none_or(|own| own == JsonType::Object)).count();
         if depth > MAX_NESTING / 8 || (may_be_object > 1 && types.iter().any(is_free_form)) {
@@ -181,7 +181,7 @@ impl<'m> Search<'m> {
         let by_key = grouped(fields.map(|field| (&field.name, &field.ty)).collect_vec());
         self.keep.extend(objects.iter().filter(|(_, object)| object.fields.len() < by_key.len()).map(|(id, _)| *id));
         by_key.into_iter().for_each(|(_, types)| self.compare(types, depth + 1));
-        self.compare(types.iter().flat_map(|ty| self.items(ty)).collect(), depth + 1);
+        self.compare(types.iter().flat_map(|ty| self.items(ty)).collect_vec(), depth + 1);
     }
 
     fn apply(&mut self, rules: &[Rule], ty: &Type) {

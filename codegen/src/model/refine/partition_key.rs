@@ -2,6 +2,7 @@
 
 use event_contracts_base::pointer;
 
+use crate::collections::Collect;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::model::{Body, Codec, Contract, DefId, Model, Struct};
 
@@ -10,7 +11,7 @@ fn structs(model: &Model, id: DefId) -> Vec<&Struct> {
     match &model[id].body {
         Body::Struct(object) => vec![object],
         Body::Tuple(_) => Vec::new(),
-        body => body.types().into_iter().filter_map(|ty| model.as_struct(ty)).collect(),
+        body => body.types().into_iter().filter_map(|ty| model.as_struct(ty)).collect_vec(),
     }
 }
 
@@ -27,6 +28,6 @@ pub fn check(model: &Model, contract: &Contract, report: &mut Report) {
             return report.push(error.at(stated.span).suggest(&key, fields.map(|field| field.name.as_str())));
         }
         let inner = holders.iter().filter_map(|object| object.field(&key)?.ty.named());
-        holders = inner.flat_map(|id| structs(model, id)).collect();
+        holders = inner.flat_map(|id| structs(model, id)).collect_vec();
     }
 }

@@ -29,12 +29,12 @@ fn joint_tags(model: &Model, union: &Union) -> Option<Vec<(String, Vec<Value>)>>
         model.only_value(&field.ty).filter(is_scalar)
     };
     let column = |field: &Field| {
-        let values: Vec<_> = objects.iter().map(|(_, object)| value(object, &field.name)).collect::<Option<_>>()?;
+        let values = objects.iter().map(|(_, object)| value(object, &field.name)).collect_all()?;
         values.iter().any(|other| *other != values[0]).then(|| (field.name.clone(), values))
     };
-    let mut columns: Vec<_> = objects.first()?.1.fields.iter().filter_map(column).collect();
+    let mut columns = objects.first()?.1.fields.iter().filter_map(column).collect_vec();
     let rows: HashSet<Vec<_>> =
-        (0..objects.len()).map(|at| columns.iter().map(|(_, values)| &values[at]).collect()).collect();
+        (0..objects.len()).map(|at| columns.iter().map(|(_, values)| &values[at]).collect_vec()).collect_set();
     (rows.len() == objects.len()).then_some(())?;
     for (_, values) in &mut columns {
         let mut seen = HashSet::new();
@@ -53,7 +53,7 @@ fn object_variants<'m>(model: &'m Model, union: &Union) -> Option<Vec<(usize, &'
     (0..union.variants.len())
         .filter(may_be_object)
         .map(|at| Some((at, model.as_struct(&union.variants[at].ty)?)))
-        .collect()
+        .collect_all()
 }
 
 /// A tag that some variants share or lack. Unless it narrows the choice, a bad body passes as a

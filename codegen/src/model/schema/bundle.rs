@@ -6,6 +6,7 @@ use event_contracts_base::Format;
 
 use super::keywords::{self, Holds};
 use super::{SchemaId, Schemas, merged};
+use crate::collections::Collect;
 use crate::json::{Json, Member, Spanned};
 use crate::model::pattern::strict;
 
@@ -80,16 +81,17 @@ impl<'a> Bundler<'a> {
         let entries = written.members_of("mapping").iter();
         let entries =
             entries.map(|entry| Member::new(&entry.key, self.reference(&entry.value, Strictness::Documented)));
-        let mapping = Member::new("mapping", Spanned::new(written.span, Json::Object(entries.collect())));
+        let mapping = Member::new("mapping", Spanned::new(written.span, Json::Object(entries.collect_vec())));
         let others = written.members().iter().filter(|member| member.key != "mapping").cloned();
-        Spanned::new(written.span, Json::Object(others.chain([mapping]).collect()))
+        Spanned::new(written.span, Json::Object(others.chain([mapping]).collect_vec()))
     }
 
     fn schema(&mut self, schema: &Spanned, strictness: Strictness) -> Spanned {
         if !schema.is_object() || (strictness == Strictness::Documented && !has_reference(schema)) {
             return schema.clone();
         }
-        let members = schema.members().iter().filter_map(|member| self.keyword(schema, member, strictness)).collect();
+        let members =
+            schema.members().iter().filter_map(|member| self.keyword(schema, member, strictness)).collect_vec();
         let members = if strictness == Strictness::Tolerant { merged(schema.span, members, true) } else { members };
         Spanned::new(schema.span, Json::Object(members))
     }
@@ -123,7 +125,7 @@ impl<'a> Bundler<'a> {
                     |own: &str| if is_checked && key == "patternProperties" { strict(own) } else { own.to_owned() };
                 let members =
                     value.members().iter().map(|own| Member::new(respell(&own.key), self.schema(&own.value, inner)));
-                Spanned::new(span, Json::Object(members.collect()))
+                Spanned::new(span, Json::Object(members.collect_vec()))
             }
             _ => value.clone(),
         };

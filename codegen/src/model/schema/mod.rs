@@ -11,6 +11,7 @@ use std::ops::Index;
 pub use bundle::Strictness;
 
 use self::keywords::Holds;
+use crate::collections::{Collect, List};
 use crate::files::Span;
 use crate::json::{Json, Member, Spanned};
 
@@ -51,11 +52,11 @@ impl Schemas {
     /// `roots` and all that they refer to, in the order that they are met.
     pub fn reachable(&self, roots: impl IntoIterator<Item = SchemaId>) -> Vec<SchemaId> {
         let mut seen = HashSet::new();
-        let mut found: Vec<_> = roots.into_iter().filter(|root| seen.insert(*root)).collect();
+        let mut found = roots.into_iter().filter(|root| seen.insert(*root)).collect_vec();
         let mut next = 0;
         while let Some(&id) = found.get(next) {
             let targets = nested(&self[id].body).filter_map(|schema| SchemaId::referred_by(schema.get("$ref")?));
-            found.extend(targets.filter(|target| seen.insert(*target)));
+            found.push_all(targets.filter(|target| seen.insert(*target)));
             next += 1;
         }
         found
@@ -78,7 +79,7 @@ impl Index<SchemaId> for Schemas {
 /// The schemas that stand directly under one keyword.
 pub fn subschemas(Member { key, value, .. }: &Member) -> Vec<&Spanned> {
     match keywords::holds(key) {
-        Some(Holds::Schemas | Holds::SchemaByKey) => value.children().collect(),
+        Some(Holds::Schemas | Holds::SchemaByKey) => value.children().collect_vec(),
         Some(Holds::Schema | Holds::SchemaOrSchemas) => vec![value],
         _ => Vec::new(),
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::collections::Collect;
 use crate::model::{Body, DefId, Model, Type};
 
 /// The strongly connected component of each definition, where lists and maps are not edges.
@@ -9,19 +10,19 @@ pub struct Boxes(HashMap<DefId, DefId>);
 
 fn held(model: &Model, id: DefId) -> Vec<DefId> {
     let direct: Vec<&Type> = match &model[id].body {
-        Body::Struct(object) => object.fields.iter().map(|field| &field.ty).collect(),
-        Body::Union(union) => union.variants.iter().map(|variant| &variant.ty).collect(),
-        Body::Tuple(tuple) => tuple.positions.iter().collect(),
+        Body::Struct(object) => object.fields.iter().map(|field| &field.ty).collect_vec(),
+        Body::Union(union) => union.variants.iter().map(|variant| &variant.ty).collect_vec(),
+        Body::Tuple(tuple) => tuple.positions.iter().collect_vec(),
         body => body.types(),
     };
-    direct.into_iter().filter_map(Type::named).collect()
+    direct.into_iter().filter_map(Type::named).collect_vec()
 }
 
 impl Boxes {
     /// Kosaraju's algorithm, without recursion: chains of types can be long.
     pub fn find(model: &Model, definitions: &[DefId]) -> Self {
         let (mut finished, mut seen, mut holders) = (Vec::new(), HashSet::new(), HashMap::<_, Vec<_>>::new());
-        let mut pending: Vec<_> = definitions.iter().map(|&id| (id, false)).collect();
+        let mut pending = definitions.iter().map(|&id| (id, false)).collect_vec();
         while let Some((id, is_done)) = pending.pop() {
             if is_done {
                 finished.push(id);

@@ -1,12 +1,13 @@
 //! What makes a value short to build: a struct's `Init` and setters, and a union's conversions.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::types::constant_text;
 use super::{Scope, docs, ident};
+use crate::collections::Collect;
 use crate::model::{Body, DefId, Field, Kind, Presence, Struct, Union};
 
 impl Scope<'_> {
@@ -53,8 +54,8 @@ impl Scope<'_> {
     /// The fields that a builder fills in and its caller may still choose, each with its member and its method.
     pub(super) fn settable<'f>(&self, id: DefId, object: &'f Struct) -> Vec<(&'f Field, &str, String)> {
         let fields = || object.fields.iter().zip(&self.names.members[&id]);
-        let accessors: HashSet<_> =
-            fields().filter_map(|(field, member)| Some(self.offered_default(id, field, member)?.0)).collect();
+        let accessors =
+            fields().filter_map(|(field, member)| Some(self.offered_default(id, field, member)?.0)).collect_set();
         let is_open = |field: &Field| match field.presence {
             _ if field.fixed_value.is_some() || field.ty.is_never() => false,
             Presence::Required => {
@@ -67,7 +68,7 @@ impl Scope<'_> {
         let open = fields()
             .filter(|(field, _)| is_open(field))
             .map(|(field, member)| (field, &**member, format!("with_{member}")));
-        open.filter(|(.., method)| !accessors.contains(method)).collect()
+        open.filter(|(.., method)| !accessors.contains(method)).collect_vec()
     }
 
     pub(super) fn setters(&self, id: DefId, object: &Struct) -> Vec<TokenStream> {
@@ -83,7 +84,7 @@ impl Scope<'_> {
                 (ident(&method), ident(member), field.notes.deprecated.then(|| quote!(#[deprecated])));
             quote!(#deprecated #[inline] #[must_use] pub fn #method(mut self #parameter) -> Self { self.#member = #value; self })
         };
-        self.settable(id, object).into_iter().map(setter).collect()
+        self.settable(id, object).into_iter().map(setter).collect_vec()
     }
 
     /// Whether something else is often at hand for a field: a `&str`, an `Init` or a variant's struct.
@@ -96,12 +97,12 @@ impl Scope<'_> {
     pub(super) fn convertible(&self, union: &Union) -> Vec<(usize, DefId)> {
         let structs =
             union.variants.iter().enumerate().filter(|(_, variant)| self.model.as_struct(&variant.ty).is_some());
-        let structs: Vec<_> = structs.filter_map(|(at, variant)| Some((at, variant.ty.named()?))).collect();
+        let structs = structs.filter_map(|(at, variant)| Some((at, variant.ty.named()?))).collect_vec();
         // Every struct that is `Money` is one Rust type.
         let rust_type = |id: &DefId| Some(*id).filter(|id| !self.names.money.contains(id));
         let mut counts = HashMap::<_, usize>::new();
         structs.iter().for_each(|(_, id)| *counts.entry(rust_type(id)).or_default() += 1);
-        structs.into_iter().filter(|(_, id)| counts[&rust_type(id)] == 1).collect()
+        structs.into_iter().filter(|(_, id)| counts[&rust_type(id)] == 1).collect_vec()
     }
 
     pub(super) fn conversions(&mut self, id: DefId, union: &Union) {
@@ -113,7 +114,7 @@ impl Scope<'_> {
             let (variant, ty) = (&members[at], self.rust_type(&union.variants[at].ty));
             quote!(#variant(#ty #(, #init)*);)
         };
-        let rows: Vec<_> = self.convertible(union).into_iter().map(row).collect();
+        let rows = self.convertible(union).into_iter().map(row).collect_vec();
         if !rows.is_empty() {
             self.appendix.push(quote!(event_contracts::generated::variants! { #name; #(#rows)* }));
         }

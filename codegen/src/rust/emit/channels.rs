@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Scope, docs, ident};
+use crate::collections::Collect;
 use crate::model::{Channel, Contract};
 use crate::rust::names::{Case, distinct};
 
@@ -19,7 +20,7 @@ pub fn description(channel: &Channel) -> String {
 impl Scope<'_> {
     pub(super) fn channel(&mut self, channel: &Channel) -> TokenStream {
         let (all, mut items) =
-            (Vec::from_iter(self.model.carried_by(channel)), self.address(channel).unwrap_or_default());
+            (self.model.carried_by(channel).collect_vec(), self.address(channel).unwrap_or_default());
         items.extend(self.messages("Message", "A message of this channel.", &all));
         for (name, list, verb, is_sent) in
             [("Sent", "SENDS", "sends", true), ("Received", "RECEIVES", "receives", false)]
@@ -42,7 +43,7 @@ impl Scope<'_> {
 
     fn messages(&mut self, name: &str, description: &str, contracts: &[&Contract]) -> TokenStream {
         let (name, event, docs) = (ident(name), self.path_to(&[], "Event"), docs::markdown(description));
-        let variants: Vec<_> = contracts.iter().map(|contract| self.event_variant(contract)).collect();
+        let variants = contracts.iter().map(|contract| self.event_variant(contract)).collect_vec();
         let variant_docs = contracts.iter().map(|contract| docs::markdown(&docs::code(&contract.routing.id)));
         self.appendix.push(quote!(event_contracts::generated::channel! { #name in #event; #(#variants;)* }));
         quote! {
@@ -56,9 +57,9 @@ impl Scope<'_> {
     fn address(&mut self, channel: &Channel) -> Option<TokenStream> {
         let (template, docs) =
             (channel.address.as_ref()?, docs::markdown("The address, with any parameters in braces."));
-        let wire: Vec<_> = channel.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
-        let names: Vec<_> = distinct(Case::Field, &wire, &[]).iter().map(|name| ident(name)).collect();
-        let rules: Vec<_> = channel.parameters.iter().map(|parameter| self.rule_list(&parameter.rules)).collect();
+        let wire = channel.parameters.iter().map(|parameter| parameter.name.as_str()).collect_vec();
+        let names = distinct(Case::Field, &wire, &[]).iter().map(|name| ident(name)).collect_vec();
+        let rules = channel.parameters.iter().map(|parameter| self.rule_list(&parameter.rules)).collect_vec();
         let [fill, values, parse] = [
             "The address with its parameters filled in. A value that would change its structure is an error.",
             "The parameters of an address.",

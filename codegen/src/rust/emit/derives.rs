@@ -80,14 +80,14 @@ impl Fitness<'_> {
                         .filter(|field| field.filled_default().is_none())
                         .map(|field| &field.ty)
                         .filter(has_no_default)
-                        .collect(),
+                        .collect_vec(),
                 )
             }
-            ("Default", _) => Some(body.types().into_iter().filter(has_no_default).collect()),
+            ("Default", _) => Some(body.types().into_iter().filter(has_no_default).collect_vec()),
             ("Copy", Body::Enum(listed)) => listed.closed.then(Vec::new),
             // A later minor may add a field or a variant that is not `Copy`.
             ("Copy", _) => None,
-            (_, Body::Union(union)) => Some(union.variants.iter().map(|variant| &variant.ty).collect()),
+            (_, Body::Union(union)) => Some(union.variants.iter().map(|variant| &variant.ty).collect_vec()),
             _ => Some(body.types()),
         }
     }

@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use crate::collections::Collect;
 use crate::model::Notes;
 
 /// Doc attributes for text that the generator wrote as Markdown.
@@ -13,7 +14,7 @@ pub fn markdown(text: &str) -> TokenStream {
 
 /// The docs and the deprecation of an item. `facts` are paragraphs of Markdown to follow its description.
 pub fn notes(notes: &Notes, facts: impl IntoIterator<Item = String>) -> TokenStream {
-    let paragraphs: Vec<_> = notes.description.as_deref().map(escaped).into_iter().chain(facts).collect();
+    let paragraphs = notes.description.as_deref().map(escaped).into_iter().chain(facts).collect_vec();
     let docs = markdown(&paragraphs.join("\n\n"));
     let deprecated = notes.deprecated.then(|| quote!(#[deprecated]));
     quote!(#docs #deprecated)
@@ -43,7 +44,7 @@ pub fn escaped(text: &str) -> String {
         return text.trim().to_owned();
     }
     let text = text.trim().replace("\r\n", "\n");
-    text.split(['\n', '\r']).map(escaped_line).collect::<Vec<_>>().join("\n")
+    text.split(['\n', '\r']).map(escaped_line).collect_vec().join("\n")
 }
 
 fn escaped_line(line: &str) -> String {
@@ -51,12 +52,12 @@ fn escaped_line(line: &str) -> String {
     let line = line
         .split(|c: char| c.is_whitespace() || is_invisible(c))
         .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
+        .collect_vec()
         .join(" ");
     let has_plain_code = line.matches('`').count().is_multiple_of(2) && !line.contains("``");
-    let pieces: Vec<_> = if has_plain_code { line.split('`').collect() } else { vec![&line] };
+    let pieces: Vec<_> = if has_plain_code { line.split('`').collect_vec() } else { vec![&line] };
     let piece = |(at, piece): (usize, &&str)| match at % 2 {
-        0 => piece.split(' ').map(escaped_word).collect::<Vec<_>>().join(" "),
+        0 => piece.split(' ').map(escaped_word).collect_vec().join(" "),
         _ => format!("`{piece}`"),
     };
     pieces.iter().enumerate().map(piece).collect()

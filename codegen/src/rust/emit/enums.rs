@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::types::{debug_impl, derives, shown};
 use super::{Scope, docs, ident, rules};
+use crate::collections::Collect;
 use crate::model::{DefId, Enum, Union};
 use crate::rust::names::{OTHER, OTHER_NUMBER};
 
@@ -17,13 +18,13 @@ impl Scope<'_> {
         let own_derives = ["Debug", "Clone", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash", "Copy"];
         let own_derives = &own_derives[..own_derives.len() - usize::from(!listed.closed)];
         let header = self.header(id, own_derives, is_described);
-        let values: Vec<_> = listed
+        let values = listed
             .values
             .iter()
             .map(|(value, _)| {
                 value.as_str().map_or_else(|| Literal::i64_unsuffixed(value.as_i64().unwrap_or(0)), Literal::string)
             })
-            .collect();
+            .collect_vec();
         let variants = listed.values.iter().zip(&members).zip(&values).map(|(((_, notes), member), value)| {
             let (docs, rename) = (docs::notes(notes, None), is_described.then(|| quote!(#[serde(rename = #value)])));
             quote!(#docs #rename #member)
@@ -88,7 +89,7 @@ impl Scope<'_> {
                 let rename = self.serde_attribute(key.map(|key| quote!(rename = #key)));
                 quote!(#docs #rename #member(#ty))
             })
-            .collect();
+            .collect_vec();
         let debug = hides_something.then(|| {
             let hidden = union.variants.iter().map(|variant| is_hidden(&variant.ty));
             let arms = members

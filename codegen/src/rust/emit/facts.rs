@@ -1,6 +1,7 @@
 //! What the docs say of a contract or a field beside its description, since rustdoc shows no tables.
 
 use super::docs::{code, short_code};
+use crate::collections::Collect;
 use crate::model::routing::text_of;
 use crate::model::{Contract, Field, Kind, Rule, Spelling};
 
@@ -17,7 +18,7 @@ pub fn of_field(field: &Field, money: Option<[&Field; 2]>) -> Option<String> {
     }
     let mut sentences = Vec::new();
     let mut add = |subject: &str, rules: &[Rule]| {
-        let stated: Vec<_> = rules.iter().map(|rule| short_code(rule.summary())).collect();
+        let stated = rules.iter().map(|rule| short_code(rule.summary())).collect_vec();
         sentences.extend((!stated.is_empty()).then(|| format!("{subject} to {}.", stated.join(", "))));
     };
     let mut subject = "Held";

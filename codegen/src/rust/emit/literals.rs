@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::types::constant_text;
 use super::{Scope, checked_tokens, ident};
+use crate::collections::Collect;
 use crate::model::{Body, DefId, Field, Format, Kind, Presence, Rule, Struct, Type};
 use crate::rust::names::{EXTRA_FIELDS, UNKNOWN_FIELDS, protobuf_enum};
 
@@ -89,8 +90,7 @@ impl Scope<'_> {
             (Kind::String, Value::String(text)) => Some(quote!(#text.to_owned())),
             (Kind::Formatted(format), Value::String(text)) => formatted_literal(*format, text),
             (Kind::List(item), Value::Array(items)) => {
-                let items: Vec<_> =
-                    items.iter().map(|value| self.literal(item, value, false, depth)).collect::<Option<_>>()?;
+                let items = items.iter().map(|value| self.literal(item, value, false, depth)).collect_all()?;
                 Some(quote!(vec![#(#items),*]))
             }
             (Kind::Map(inner), Value::Object(members)) => self.map_literal(inner, members.iter(), depth),
@@ -120,7 +120,7 @@ impl Scope<'_> {
         depth: usize,
     ) -> Option<TokenStream> {
         let entry = |(key, value)| self.literal(ty, value, false, depth).map(|value| quote!((#key.to_owned(), #value)));
-        let entries: Vec<_> = members.map(entry).collect::<Option<_>>()?;
+        let entries = members.map(entry).collect_all()?;
         Some(if entries.is_empty() {
             quote!(event_contracts::Map::new())
         } else {
@@ -155,13 +155,12 @@ impl Scope<'_> {
                         .map(|item| if at < tuple.required { item } else { quote!(Some(#item)) }),
                     None => Some(quote!(None)),
                 };
-                let rest = Value::Array(items.iter().skip(tuple.positions.len()).cloned().collect());
+                let rest = Value::Array(items.iter().skip(tuple.positions.len()).cloned().collect_vec());
                 let rest = tuple
                     .rest
                     .iter()
                     .map(|ty| self.non_null_literal(&Type::of(Kind::List(Box::new(ty.clone()))), &rest, depth));
-                let items: Vec<_> =
-                    tuple.positions.iter().enumerate().map(position).chain(rest).collect::<Option<_>>()?;
+                let items = tuple.positions.iter().enumerate().map(position).chain(rest).collect_all()?;
                 Some(quote!(#path(#(#items),*)))
             }
             Body::Struct(object) => {
@@ -172,7 +171,7 @@ impl Scope<'_> {
                     Some(value) => self.field_literal(id, field, value, depth).map(|value| quote!(Some(#value))),
                     None => self.initial_value(id, field, depth),
                 };
-                let (names, values) = (self.members(id), object.fields.iter().map(field).collect::<Option<Vec<_>>>()?);
+                let (names, values) = (self.members(id), object.fields.iter().map(field).collect_all()?);
                 let further =
                     self.further_fields(object, members.iter().filter(|(key, _)| object.field(key).is_none()), depth)?;
                 Some(quote!(#path { #(#names: #values,)* #further }))

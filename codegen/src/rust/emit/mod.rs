@@ -48,6 +48,7 @@ pub use signatures::Signatures;
 use self::appendix::{Appendix, Contents};
 use self::boxes::Boxes;
 use self::module::{Item, Module};
+use crate::collections::Collect;
 use crate::model::{Body, Contract, DefId, Layout, Model};
 use crate::rust::names::Names;
 use crate::tables::Tables;
@@ -198,7 +199,7 @@ impl Scope<'_> {
     }
 
     fn members(&self, id: DefId) -> Vec<Ident> {
-        self.names.members[&id].iter().map(|name| ident(name)).collect()
+        self.names.members[&id].iter().map(|name| ident(name)).collect_vec()
     }
 
     /// Those that the user asks for.

@@ -14,6 +14,7 @@ use serde_json::Value;
 
 use super::strings::text_literal;
 use super::{Scope, ident};
+use crate::collections::{Collect, List};
 use crate::model::{Owned, Pattern, Presence, Residual, Rule, Type};
 use crate::tables::{Row, Rules};
 
@@ -58,7 +59,7 @@ impl Convert<Owned, Source> for Scope<'_> {
 
     fn schema(&mut self, residual: &Rc<Residual>) -> Static {
         let table = |table: &Vec<_>| expression(&Keyword::<Owned>::convert_all::<Source, _>(table, self));
-        let tables = residual.tables.iter().map(table).collect();
+        let tables = residual.tables.iter().map(table).collect_vec();
         Static(self.appendix.schema(residual, tables, self.module))
     }
 
@@ -93,7 +94,7 @@ pub fn stated(values: &[Value]) -> TokenStream {
 
 impl Scope<'_> {
     pub(super) fn rule_list(&mut self, rules: &[Rule]) -> Vec<TokenStream> {
-        rules.iter().map(|rule| expression(&rule.convert::<Source, _>(self))).collect()
+        rules.iter().map(|rule| expression(&rule.convert::<Source, _>(self))).collect_vec()
     }
 
     /// The rules at a place of use, with those of what is inside it.
@@ -119,7 +120,7 @@ impl Scope<'_> {
             rules.push(quote!(Parts(&[#(#parts),*])));
         }
         rules.extend(currencies.as_ref().map(|codes| quote!(Currencies(&[#(#codes),*]))));
-        rules.extend(marks.iter().map(|mark| expression(mark)));
+        rules.push_all(marks.iter().map(|mark| expression(mark)));
         rules
     }
 }

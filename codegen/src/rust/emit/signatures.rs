@@ -1,6 +1,7 @@
 //! What code outside sees of the generated types, for the command to compare two versions by.
 
 use super::{Context, Scope};
+use crate::collections::List;
 use crate::model::{Body, DefId, Field, Model, Type};
 use crate::rust::names::Names;
 
@@ -30,17 +31,17 @@ impl<'a> Signatures<'a> {
     pub fn further_items(&self, id: DefId) -> Vec<String> {
         let (scope, mut items) = (self.scope(id), Vec::new());
         let name = |path: &str| path.rsplit("::").next().unwrap_or(path).to_owned();
-        items.extend(scope.derives_of(id).iter().map(|path| format!("<impl {}>", name(path))));
+        items.push_all(scope.derives_of(id).iter().map(|path| format!("<impl {}>", name(path))));
         match &self.0.model[id].body {
             Body::Struct(object) => {
-                items.extend(scope.settable(id, object).into_iter().map(|(.., method)| method + "()"))
+                items.push_all(scope.settable(id, object).into_iter().map(|(.., method)| method + "()"))
             }
             Body::Union(union) => {
                 let held = scope
                     .convertible(union)
                     .into_iter()
                     .map(|(at, _)| self.rust_type(id, &union.variants[at].ty, false));
-                items.extend(held.map(|ty| format!("<impl From<{ty}>>")));
+                items.push_all(held.map(|ty| format!("<impl From<{ty}>>")));
             }
             _ => {}
         }

@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::types::{debug_impl, derives, map_of, shown};
 use super::{Scope, docs, facts, ident, rules};
+use crate::collections::Collect;
 use crate::model::{DefId, Field, Kind, Presence, Struct};
 use crate::rust::names::{EXTRA_FIELDS, UNKNOWN_FIELDS};
 
@@ -25,7 +26,7 @@ impl Scope<'_> {
         let header = self.header(id, derives(hides_something), true);
         let fields =
             object.fields.iter().zip(&self.names.members[&id]).map(|(field, member)| self.field(id, field, member));
-        let (fields, further): (Vec<_>, _) = (fields.collect(), self.further_declarations(object));
+        let (fields, further): (Vec<_>, _) = (fields.collect_vec(), self.further_declarations(object));
 
         let debug = hides_something.then(|| {
             let own = object
@@ -44,14 +45,14 @@ impl Scope<'_> {
             let label = name.to_string();
             debug_impl(&name, quote!(f.debug_struct(#label) #(#calls)* .finish()))
         });
-        let accessors: Vec<_> = object
+        let accessors = object
             .fields
             .iter()
             .zip(&self.names.members[&id])
             .filter_map(|(field, member)| self.default_accessor(id, field, member))
             .chain(self.money_accessor(id, object))
             .chain(self.setters(id, object))
-            .collect();
+            .collect_vec();
         let accessors = (!accessors.is_empty()).then(|| quote!(impl #name { #(#accessors)* }));
         let (builder, table) = (self.builder(id, object), self.table(id, &name, object, &members));
         self.appendix.push(quote!(#table #debug));
@@ -85,7 +86,7 @@ impl Scope<'_> {
         let (extra_name, unknown_name) = (ident(EXTRA_FIELDS), ident(UNKNOWN_FIELDS));
         let flatten = self.serde_attribute([quote!(flatten)]);
         let extra = object.extra.as_ref().map(|extra| {
-            let patterns: Vec<_> = extra.patterns.iter().map(|pattern| docs::code(&pattern.source)).collect();
+            let patterns = extra.patterns.iter().map(|pattern| docs::code(&pattern.source)).collect_vec();
             let docs = docs::markdown(&match patterns.is_empty() {
                 true => "The keys that are not among the fields above.".to_owned(),
                 false => format!("The keys that match {}.", patterns.join(" or ")),

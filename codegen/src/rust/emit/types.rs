@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Scope, checked_tokens, ident};
+use crate::collections::Collect;
 use crate::model::{DefId, Field, Format, Kind, Type};
 use crate::rust::names::Name;
 
@@ -116,7 +117,7 @@ impl Scope<'_> {
 
     /// `#[serde(...)]`, if anything reads it.
     pub(super) fn serde_attribute(&self, options: impl IntoIterator<Item = TokenStream>) -> Option<TokenStream> {
-        let options: Vec<_> = options.into_iter().collect();
+        let options = options.into_iter().collect_vec();
         (self.is_described() && !options.is_empty()).then(|| quote!(#[serde(#(#options),*)]))
     }
 }

@@ -5,6 +5,7 @@ use quote::{format_ident, quote};
 
 use super::types::{debug_impl, derives, shown};
 use super::{Scope, rules};
+use crate::collections::Collect;
 use crate::model::{DefId, Presence, Tuple, Type};
 
 impl Scope<'_> {
@@ -40,7 +41,7 @@ impl Scope<'_> {
 
     /// The header of a struct without field names, and its `Debug` if it has something to hide.
     fn positional_header(&self, id: DefId) -> (TokenStream, Option<TokenStream>) {
-        let hidden: Vec<_> = self.model[id].body.types().into_iter().map(|ty| self.is_hidden(id, ty)).collect();
+        let hidden = self.model[id].body.types().into_iter().map(|ty| self.is_hidden(id, ty)).collect_vec();
         let debug = hidden.contains(&true).then(|| {
             let values = hidden.iter().enumerate().map(|(at, &is_hidden)| {
                 let index = Literal::usize_unsuffixed(at);

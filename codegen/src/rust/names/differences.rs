@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use crate::collections::Collect;
 use crate::model::{Body, Format, Kind, Model, Presence, Rule, Spelling, Struct, Type, Word, bare_text};
 
 /// How many fields and lists deep a difference is looked for.
@@ -19,13 +20,13 @@ pub fn among(model: &Model, types: &[&Type]) -> Words {
 
 /// A rule of each type that fewest of the others have, after the key that it stands under.
 pub fn in_rules(model: &Model, types: &[&Type]) -> Words {
-    let stated = Vec::from_iter(types.iter().map(|ty| statements(model, ty)));
+    let stated = types.iter().map(|ty| statements(model, ty)).collect_vec();
     let mut counts = HashMap::<_, usize>::new();
     stated.iter().flat_map(HashSet::<_>::from_iter).for_each(|words| *counts.entry(words).or_default() += 1);
     let rarest = |own: &Vec<String>| {
         own.iter().min_by_key(|words| counts[words]).filter(|words| counts[words] < types.len()).cloned()
     };
-    stated.iter().map(rarest).collect()
+    stated.iter().map(rarest).collect_vec()
 }
 
 /// Words for each thing that a type, or one inside it, says of a value. The outermost come first.
@@ -55,17 +56,17 @@ fn below(model: &Model, types: &[&Type], depth: usize) -> Option<Words> {
     let differing = |words: Words| words.iter().any(|own| *own != words[0]).then_some(words);
     let inside = || {
         let depth = depth.checked_sub(1)?;
-        if let Some(objects) = types.iter().map(|ty| model.as_struct(ty)).collect::<Option<Vec<_>>>() {
+        if let Some(objects) = types.iter().map(|ty| model.as_struct(ty)).collect_all() {
             return differing(own_keys(&objects)).or_else(|| under_a_key(model, &objects, depth));
         }
-        let items = types.iter().map(|ty| ty.layers().nth(1)).collect::<Option<Vec<_>>>()?;
+        let items = types.iter().map(|ty| ty.layers().nth(1)).collect_all()?;
         let words = below(model, &items, depth)?.into_iter().zip(types);
-        Some(words.map(|(word, ty)| Some(format!("{} {}", word?, of_kind(model, &ty.kind)))).collect())
+        Some(words.map(|(word, ty)| Some(format!("{} {}", word?, of_kind(model, &ty.kind)))).collect_vec())
     };
     let by_rule = |ty: &&Type| ty.format.clone().or_else(|| model.stated_values(ty).first().map(bare_text));
-    differing(types.iter().map(|ty| Some(described(model, ty))).collect())
+    differing(types.iter().map(|ty| Some(described(model, ty))).collect_vec())
         .or_else(inside)
-        .or_else(|| differing(types.iter().map(by_rule).collect()))
+        .or_else(|| differing(types.iter().map(by_rule).collect_vec()))
 }
 
 /// The key of each object that fewest of the others have, a required one first.
@@ -83,21 +84,21 @@ fn own_keys(objects: &[&Struct]) -> Words {
         let telling = ranked.filter(|((declared_by, required_by), _)| *declared_by.min(required_by) < objects.len());
         telling.min_by_key(|(rank, _)| *rank).map(|(_, key)| key.clone())
     };
-    objects.iter().map(own_key).collect()
+    objects.iter().map(own_key).collect_vec()
 }
 
 fn under_a_key(model: &Model, objects: &[&Struct], depth: usize) -> Option<Words> {
     let keys = objects.first()?.fields.iter().map(|field| &field.name);
     let with_types = keys.filter_map(|key| {
-        let types = objects.iter().map(|object| Some(&object.field(key)?.ty)).collect::<Option<Vec<_>>>()?;
+        let types = objects.iter().map(|object| Some(&object.field(key)?.ty)).collect_all()?;
         types.iter().any(|ty| *ty != types[0]).then_some((key, types))
     });
-    let with_types: Vec<_> = with_types.collect();
+    let with_types = with_types.collect_vec();
     let search = |(key, types): &(&String, Vec<&Type>), depth| {
         // A constant word needs no key before it.
         let is_word = |ty: &Type| model.only_value(ty).is_some_and(|only| only.is_string());
         let words = below(model, types, depth)?.into_iter().zip(types);
-        Some(words.map(|(word, ty)| if is_word(ty) { word } else { Some(format!("{key} {}", word?)) }).collect())
+        Some(words.map(|(word, ty)| if is_word(ty) { word } else { Some(format!("{key} {}", word?)) }).collect_vec())
     };
     // Only the first is searched in depth, which keeps the cost linear.
     with_types.iter().find_map(|field| search(field, 0)).or_else(|| search(with_types.first()?, depth))

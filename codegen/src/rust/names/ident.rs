@@ -6,6 +6,8 @@ use std::collections::HashSet;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
+use crate::collections::Collect;
+
 const KEYWORDS: [&str; 48] = [
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
     "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
@@ -99,7 +101,7 @@ impl Case {
 
     /// The same for a name made of several texts.
     pub fn of_all<'a>(self, texts: impl IntoIterator<Item = &'a str>) -> String {
-        self.of_words(&texts.into_iter().map(|text| words(text, false)).collect::<Vec<_>>().join(" "))
+        self.of_words(&texts.into_iter().map(|text| words(text, false)).collect_vec().join(" "))
     }
 
     fn of_words(self, words: &str) -> String {
@@ -107,7 +109,7 @@ impl Case {
         let name = if is_lower {
             words.to_snake_case()
         } else {
-            words.split('\t').map(|part| part.to_upper_camel_case()).collect::<Vec<_>>().join("_")
+            words.split('\t').map(|part| part.to_upper_camel_case()).collect_vec().join("_")
         };
         let name = if name.starts_with(|c: char| c.is_ascii_digit()) {
             format!("{}{name}", if is_lower { "n" } else { "V" })
@@ -152,9 +154,8 @@ pub fn style(text: &str) -> &'static str {
 /// A distinct name for each text. The first to ask keeps the plain name; a later one is named after
 /// how its spelling differs, never by a counter.
 pub fn distinct(case: Case, texts: &[&str], reserved: &[&str]) -> Vec<String> {
-    let mut taken: HashSet<String> = reserved.iter().map(|name| (*name).to_owned()).collect();
-    let plain: Vec<_> =
-        texts.iter().map(|text| Some(case.of(text)).filter(|name| taken.insert(name.clone()))).collect();
+    let mut taken: HashSet<String> = reserved.iter().map(|name| (*name).to_owned()).collect_set();
+    let plain = texts.iter().map(|text| Some(case.of(text)).filter(|name| taken.insert(name.clone()))).collect_vec();
     let mut another = |text: &str| {
         let is_reserved = reserved.contains(&&*case.of(text));
         let candidates = [
@@ -170,7 +171,7 @@ pub fn distinct(case: Case, texts: &[&str], reserved: &[&str]) -> Vec<String> {
             .find(|name| taken.insert(name.clone()))
             .unwrap_or_default()
     };
-    plain.into_iter().zip(texts).map(|(name, text)| name.unwrap_or_else(|| another(text))).collect()
+    plain.into_iter().zip(texts).map(|(name, text)| name.unwrap_or_else(|| another(text))).collect_vec()
 }
 
 #[cfg(test)]

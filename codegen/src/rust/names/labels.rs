@@ -20,21 +20,22 @@ const ROUNDS: usize = 4;
 /// Only variants that would have one name are compared with each other, so a new sibling seldom renames one.
 pub fn of_variants(model: &Model, union: &Union, prefixes: &Prefixes) -> Vec<String> {
     let labeller = Labeller { model, union, prefixes };
-    let mut labels: Vec<_> = union.variants.iter().map(|variant| labeller.alone(variant)).collect();
-    let each =
-        |label: &dyn Fn(&Variant) -> Option<String>, group: &[&Variant]| group.iter().map(|own| label(own)).collect();
+    let mut labels = union.variants.iter().map(|variant| labeller.alone(variant)).collect_vec();
+    let each = |label: &dyn Fn(&Variant) -> Option<String>, group: &[&Variant]| {
+        group.iter().map(|own| label(own)).collect_vec()
+    };
     labeller.tell_apart(&mut labels, &|group| each(&|variant| labeller.constants(variant), group));
     labeller.tell_apart(&mut labels, &|group| each(&|variant| variant.branch.as_ref()?.definition.clone(), group));
     labeller.tell_apart(&mut labels, &|group| each(&title, group));
     for _ in 0..ROUNDS {
         labeller.tell_apart(&mut labels, &|group| {
-            differences::among(model, &Vec::from_iter(group.iter().map(|own| &own.ty)))
+            differences::among(model, &group.iter().map(|own| &own.ty).collect_vec())
         });
     }
     labeller.tell_apart(&mut labels, &|group| each(&|variant| variant.branch.as_ref()?.condition.clone(), group));
     for _ in 0..ROUNDS {
         labeller.tell_apart(&mut labels, &|group| {
-            differences::in_rules(model, &Vec::from_iter(group.iter().map(|own| &own.ty)))
+            differences::in_rules(model, &group.iter().map(|own| &own.ty).collect_vec())
         });
     }
     // What is left is one schema in two spellings.
@@ -93,7 +94,7 @@ impl Labeller<'_> {
         };
         if !self.union.joint_tags.is_empty() {
             let words = self.union.joint_tags.iter().map(|(key, _)| word(key));
-            return Some(words.collect::<Option<Vec<_>>>()?.join(" "));
+            return Some(words.collect_all()?.join(" "));
         }
         self.union.narrowed_by.as_ref().and_then(word)
     }
@@ -106,7 +107,7 @@ impl Labeller<'_> {
             field.presence == Presence::Required
                 && in_common(field).is_none_or(|shared| shared.presence != Presence::Required)
         });
-        let words: Vec<_> = required.take(3).map(|field| field.name.as_str()).collect();
+        let words = required.take(3).map(|field| field.name.as_str()).collect_vec();
         let first_own =
             || object.fields.iter().find(|field| in_common(field).is_none()).map(|field| field.name.clone());
         Some(words.join(" ")).filter(|words| !words.is_empty()).or_else(first_own)
@@ -117,7 +118,7 @@ impl Labeller<'_> {
         let groups = grouped(labels.iter().enumerate().map(|(at, label)| (Case::Variant.of(label), at)).collect_vec());
         let mut taken = groups.iter().map(|(name, _)| name.clone()).collect_set();
         for (_, group) in groups.iter().filter(|(_, group)| group.len() > 1) {
-            let variants: Vec<_> = group.iter().map(|&at| &self.union.variants[at]).collect();
+            let variants = group.iter().map(|&at| &self.union.variants[at]).collect_vec();
             let proposed = propose(&variants);
             if proposed.iter().all(|own| *own == proposed[0]) {
                 continue;

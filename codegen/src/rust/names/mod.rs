@@ -18,7 +18,7 @@ pub use protobuf::protobuf_enum;
 
 use self::place::Places;
 use self::prefixes::Prefixes;
-use crate::collections::List;
+use crate::collections::{Collect, List};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Body, Contract, DefId, Layout, Model, Notes, bare_text, roots};
 
@@ -119,10 +119,10 @@ impl Names {
             let (domain, rest) = short.split_once('.').unzip();
             let words = || rest.unwrap_or(short).split('.').chain([version.as_str()]);
             let stated = model[payload.root].origin.rust_name.as_deref();
-            let own_words = stated.map_or_else(|| words().collect(), |stated| vec![stated]);
+            let own_words = stated.map_or_else(|| words().collect_vec(), |stated| vec![stated]);
             self.events.insert(payload.root, Case::Type.of_all(domain.into_iter().chain(own_words.iter().copied())));
             let domain = domain.filter(|_| model.options.layout == Layout::Tree).map(|domain| Case::Module.of(domain));
-            let module: ModulePath = domain.into_iter().chain([Case::Module.of_all(words())]).collect();
+            let module: ModulePath = domain.into_iter().chain([Case::Module.of_all(words())]).collect_vec();
             let name = Name { module: module.clone(), name: Case::Type.of_all(own_words) };
             if let Some(headers) = headers {
                 let name = Name { module: module.clone(), name: "Headers".to_owned() };
@@ -140,7 +140,7 @@ impl Names {
     /// The errors for two contracts that have one variant or one module, and for one with a name that `Event` needs.
     fn check_contracts(&self, model: &Model) -> Vec<Diagnostic> {
         let (mut owners, mut clashes) = (HashMap::<_, &Contract>::new(), Vec::new());
-        let modules: HashSet<_> = self.order.iter().map(|id| &self.types[id].module).collect();
+        let modules = self.order.iter().map(|id| &self.types[id].module).collect_set();
         let all = model.contracts.iter().chain(&model.referenced);
         for contract in all.filter(|own| modules.contains(&self.types[&own.payload.root].module)) {
             let (Name { module, name }, variant) =
@@ -172,7 +172,7 @@ impl Names {
         for channel in &model.channels {
             let parent: ModulePath = std::iter::once(CHANNELS.to_owned())
                 .chain(channel.document.iter().map(|segment| Case::Module.of(segment)))
-                .collect();
+                .collect_vec();
             // Addresses that differ only in their parameters have the same fixed words.
             let address = channel.address.as_deref().unwrap_or_default();
 
@@ -189,7 +189,7 @@ impl Names {
 
     fn name_the_rest(&mut self, model: &Model, named: &[DefId], places: &Places, taken: &mut HashSet<Name>) {
         let unnamed = named.iter().filter(|id| !self.types.contains_key(id));
-        let mut wanted: Vec<_> = unnamed.map(|&id| (id, places.of(model, id))).collect();
+        let mut wanted = unnamed.map(|&id| (id, places.of(model, id))).collect_vec();
         // First come a file's own types, then stated names, then definitions' own keys. Among equals the earlier in the
         // file keeps the name, since additions tend to come last.
         wanted.order_by_key(|(id, (_, is_definition))| {
@@ -251,33 +251,37 @@ impl Names {
                         Some(name) if name.starts_with(char::is_uppercase) => (field.name.clone(), false),
                         _ => member(&field.notes, field.name.clone()),
                     });
-                    (Case::Field, members.collect(), &[EXTRA_FIELDS, UNKNOWN_FIELDS])
+                    (Case::Field, members.collect_vec(), &[EXTRA_FIELDS, UNKNOWN_FIELDS])
                 }
                 Body::Enum(listed) => {
                     let members = listed
                         .values
                         .iter()
                         .map(|(value, notes)| member(notes, prefixes.strip(&bare_text(value)).to_owned()));
-                    (Case::Variant, members.collect(), &[OTHER])
+                    (Case::Variant, members.collect_vec(), &[OTHER])
                 }
                 Body::Union(_) if protobuf_enum(model, id).is_some() => {
                     let values = protobuf_enum(model, id).into_iter().flat_map(|[names, _]| &names.values);
-                    (Case::Variant, values.map(|(name, _)| (bare_text(name), false)).collect(), &[OTHER, OTHER_NUMBER])
+                    (
+                        Case::Variant,
+                        values.map(|(name, _)| (bare_text(name), false)).collect_vec(),
+                        &[OTHER, OTHER_NUMBER],
+                    )
                 }
                 Body::Union(union) => {
                     let are_stated = union.variants.iter().map(|variant| variant.notes.rust_name.is_some());
                     (
                         Case::Variant,
-                        labels::of_variants(model, union, prefixes).into_iter().zip(are_stated).collect(),
+                        labels::of_variants(model, union, prefixes).into_iter().zip(are_stated).collect_vec(),
                         &[OTHER],
                     )
                 }
                 Body::Tuple(_) | Body::Newtype(_) => continue,
             };
             // The first to ask keeps a name, so the stated ones ask first.
-            let mut turns: Vec<_> = (0..members.len()).collect();
+            let mut turns = (0..members.len()).collect_vec();
             turns.order_by_key(|&at| !members[at].1);
-            let texts: Vec<_> = turns.iter().map(|&at| members[at].0.as_str()).collect();
+            let texts = turns.iter().map(|&at| members[at].0.as_str()).collect_vec();
             let mut names = vec![String::new(); members.len()];
             turns.into_iter().zip(distinct(case, &texts, reserved)).for_each(|(at, name)| names[at] = name);
             self.members.insert(id, names);
@@ -287,15 +291,7 @@ impl Names {
     /// The path of a contract's type from the top of the generated code, as users write it.
     pub fn public_path(&self, contract: &Contract) -> String {
         let Name { module, name } = &self.types[&contract.payload.root];
-        module
-            .iter()
-            .rev()
-            .skip(1)
-            .rev()
-            .map(|module| escaped(module))
-            .chain([name.clone()])
-            .collect::<Vec<_>>()
-            .join("::")
+        module.iter().rev().skip(1).rev().map(|module| escaped(module)).chain([name.clone()]).collect_vec().join("::")
     }
 }
 
@@ -304,7 +300,7 @@ fn as_rust_types(model: &Model, mut ids: Vec<DefId>, money: &HashSet<DefId>) -> 
     let (whole, others): (Vec<_>, Vec<_>) =
         ids.iter().partition(|id| money.contains(id) || protobuf_enum(model, **id).is_some());
     let inside = |ids: &[DefId]| -> HashSet<_> {
-        ids.iter().flat_map(|&id| model[id].body.types()).filter_map(|ty| ty.innermost().named()).collect()
+        ids.iter().flat_map(|&id| model[id].body.types()).filter_map(|ty| ty.innermost().named()).collect_set()
     };
     let (absorbed, used) = (inside(&whole), inside(&others));
     ids.retain(|id| !money.contains(id) && (used.contains(id) || !absorbed.contains(id)));
@@ -315,7 +311,7 @@ fn as_rust_types(model: &Model, mut ids: Vec<DefId>, money: &HashSet<DefId>) -> 
 fn money(model: &Model, all: &[DefId]) -> HashSet<DefId> {
     let roots = HashSet::<_>::from_iter(roots(&model.all_contracts()));
     let tuples = all.iter().map(|&id| &model[id].body).filter(|body| matches!(body, Body::Tuple(_)));
-    let in_tuple: HashSet<_> = tuples.flat_map(Body::types).filter_map(|ty| ty.innermost().named()).collect();
+    let in_tuple = tuples.flat_map(Body::types).filter_map(|ty| ty.innermost().named()).collect_set();
     let is_money = |id: &DefId| {
         let Body::Struct(object) = &model[*id].body else { return false };
         let is_plain =
@@ -328,5 +324,5 @@ fn money(model: &Model, all: &[DefId]) -> HashSet<DefId> {
                 .money_fields(object)
                 .is_some_and(|[amount, _]| amount.name == "amountMinor" || !in_tuple.contains(id))
     };
-    all.iter().copied().filter(|id| !roots.contains(id) && is_money(id)).collect()
+    all.iter().copied().filter(|id| !roots.contains(id) && is_money(id)).collect_set()
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::ident::{Case, style};
 use super::prefixes::Prefixes;
 use super::{ModulePath, Name, labels};
+use crate::collections::Collect;
 use crate::files::FileId;
 use crate::model::{Body, BranchId, DefId, Home, Model, Word};
 
@@ -50,7 +51,7 @@ impl<'m> Places<'m> {
         let Some(Word::Text(last)) = model[id].origin.words.last() else { return Vec::from_iter(variant) };
         let holder = name.strip_suffix(&Case::Variant.of(last)).filter(|holder| !holder.is_empty());
         let turned = holder.map(|holder| Case::Type.of_all([last, "of", holder]));
-        variant.into_iter().chain(turned).chain([Case::Type.of_all([name, style(last)])]).collect()
+        variant.into_iter().chain(turned).chain([Case::Type.of_all([name, style(last)])]).collect_vec()
     }
 
     /// The name, and whether it is a definition's own key.
@@ -64,18 +65,18 @@ impl<'m> Places<'m> {
                 .or([origin.file(), origin.span.file].iter().find_map(|&file| self.labels.get(&(*branch, file))))
                 .map(String::as_str),
         });
-        let (mut words, mut is_definition) = (Vec::from_iter(words), origin.is_definition);
+        let (mut words, mut is_definition) = (words.collect_vec(), origin.is_definition);
         let module = match &origin.home {
             Home::Contract(id) => self.modules.get(&**id).unwrap_or(&self.shared).clone(),
             Home::File(segments) => {
-                let mut segments: Vec<_> = segments.iter().map(String::as_str).collect();
+                let mut segments = segments.iter().map(String::as_str).collect_vec();
                 segments.drain(..self.prefixes.covered(&segments));
                 // The root of a file is named after it, and its nested types live in a module of that name.
                 if words.is_empty() {
                     words.extend(segments.pop());
                     is_definition = true;
                 }
-                self.shared.iter().cloned().chain(segments.iter().map(|segment| Case::Module.of(segment))).collect()
+                self.shared.iter().cloned().chain(segments.iter().map(|segment| Case::Module.of(segment))).collect_vec()
             }
         };
         if let Some(stated) = &origin.rust_name {

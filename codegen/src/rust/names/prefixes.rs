@@ -2,12 +2,14 @@
 
 use heck::ToKebabCase;
 
+use crate::collections::Collect;
+
 pub struct Prefixes(Vec<Vec<String>>);
 
 impl Prefixes {
     pub fn new(stated: &[String]) -> Self {
-        let segments = |prefix: &String| prefix.split_terminator('.').map(str::to_kebab_case).collect();
-        Self(stated.iter().map(segments).collect())
+        let segments = |prefix: &String| prefix.split_terminator('.').map(str::to_kebab_case).collect_vec();
+        Self(stated.iter().map(segments).collect_vec())
     }
 
     /// How many leading segments the longest prefix covers. The last segment always stays.
@@ -24,7 +26,7 @@ impl Prefixes {
         if self.0.is_empty() {
             return text;
         }
-        let covered = self.covered(&Vec::from_iter(text.split('.')));
+        let covered = self.covered(&text.split('.').collect_vec());
         text.splitn(covered + 1, '.').last().unwrap_or(text)
     }
 }

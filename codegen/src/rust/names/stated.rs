@@ -30,14 +30,14 @@ impl Names {
         let (mut renamed, mut clashes) = (HashMap::new(), Vec::new());
         for (stated, name) in &model.options.names {
             let path = segments(&stated.value);
-            let ids: Vec<_> =
-                before.iter().filter(|(id, own)| has_path(**id, own, &path, self)).map(|(id, _)| *id).collect();
+            let ids =
+                before.iter().filter(|(id, own)| has_path(**id, own, &path, self)).map(|(id, _)| *id).collect_vec();
             for id in ids {
                 self.rename_type(id, Case::Type.of(name));
                 renamed.insert(id, stated);
             }
         }
-        let mut used: HashSet<_> = renamed.values().map(|stated| &stated.value).collect();
+        let mut used = renamed.values().map(|stated| &stated.value).collect_set();
         let members_before = self.members.clone();
         for (stated, name) in &model.options.names {
             let path = segments(&stated.value);
@@ -80,7 +80,7 @@ impl Names {
 }
 
 fn segments(path: &str) -> Vec<&str> {
-    path.split("::").map(|segment| segment.trim_start_matches("r#")).collect()
+    path.split("::").map(|segment| segment.trim_start_matches("r#")).collect_vec()
 }
 
 fn names_nothing(path: &Sourced<String>) -> Diagnostic {

@@ -2,6 +2,7 @@
 
 use super::Lowering;
 use super::conjunction::{Conjunction, UNIONS, UnionState};
+use crate::collections::Collect;
 use crate::input::references::{Schema, circular, local_reference};
 use crate::input::source::{MAX_NESTING, Node};
 use crate::model::schema::keywords;
@@ -10,7 +11,7 @@ use crate::model::schema::keywords;
 const MAX_PRODUCT: usize = 16;
 
 pub fn keys(list: &Node) -> Vec<String> {
-    list.texts().map(str::to_owned).collect()
+    list.texts().map(str::to_owned).collect_vec()
 }
 
 /// The key sets of a union whose branches only require keys, which needs no variants.
@@ -22,7 +23,7 @@ pub fn required_sets(branches: &[Node]) -> Option<Vec<Vec<String>>> {
             && branch.has("required")
     };
     let required = |branch: &Node| branch.get("required").map(keys).unwrap_or_default();
-    (!branches.is_empty() && branches.iter().all(only_requires)).then(|| branches.iter().map(required).collect())
+    (!branches.is_empty() && branches.iter().all(only_requires)).then(|| branches.iter().map(required).collect_vec())
 }
 
 impl Lowering<'_> {
@@ -93,12 +94,12 @@ impl Lowering<'_> {
         let (owner, admits_null) = (all.parts[at].schema.clone(), all.parts[at].admits_null);
         let branches = owner.node.items_of(UNIONS[which]);
         // A branch that leads back to a union on the way here adds no values.
-        let fresh: Vec<_> = branches
+        let fresh = branches
             .iter()
             .filter(|branch| {
                 self.target_among(&all, &owner.to(branch)).is_none_or(|target| !is_choosing(&all, &target))
             })
-            .collect();
+            .collect_vec();
         if (fresh.is_empty() && !branches.is_empty()) || all.branches.len() >= MAX_NESTING {
             return self.resolver.report.push(circular(branches.first().unwrap_or(&owner.node)));
         }

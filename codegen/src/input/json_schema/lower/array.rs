@@ -2,6 +2,7 @@
 
 use super::Lowering;
 use super::conjunction::{Conjunction, has_any};
+use crate::collections::Collect;
 use crate::input::references::Schema;
 use crate::input::source::Node;
 use crate::model::{Body, JsonType, Kind, Rule, Tuple, Type};
@@ -20,7 +21,7 @@ fn item(all: &Conjunction, index: usize) -> Vec<Schema> {
         let (positions, rest) = positions_and_rest(&schema.node);
         Some(schema.to(positions.get(index).or(rest)?))
     };
-    all.parts.iter().filter_map(|part| own(&part.schema)).collect()
+    all.parts.iter().filter_map(|part| own(&part.schema)).collect_vec()
 }
 
 impl Lowering<'_> {
@@ -35,7 +36,7 @@ impl Lowering<'_> {
         if length == 0 {
             return Type { rules, ..Type::of(Kind::List(Box::new(rest))) };
         }
-        let positions = (0..length).map(lower).collect();
+        let positions = (0..length).map(lower).collect_vec();
         let required = rules
             .iter()
             .filter_map(|rule| if let Rule::MinItems(count) = rule { Some(length.min(*count)) } else { None })

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use event_contracts_base::Keyword::*;
 
 use super::rules::{count, plain_rule};
+use crate::collections::{Collect, List};
 use crate::json::{Member, Spanned};
 use crate::model::schema::keywords::{self, Holds};
 use crate::model::{JsonType, Pattern, Rule, Subschema};
@@ -27,7 +28,7 @@ struct Translator<'a> {
 
 impl Translator<'_> {
     fn each(&self, schemas: &mut dyn Iterator<Item = &Spanned>) -> Option<Vec<Subschema>> {
-        schemas.map(|schema| self.subschema(schema)).collect()
+        schemas.map(|schema| self.subschema(schema)).collect_all()
     }
 
     fn subschema(&self, schema: &Spanned) -> Option<Subschema> {
@@ -46,14 +47,14 @@ impl Translator<'_> {
             "type" => {
                 let has = |name| keywords::type_names(value).any(|own| own == name);
                 let is_allowed = |own: &JsonType| has(own.name()) || (*own == JsonType::Number && has("integer"));
-                all.push(Type(JsonType::ALL.into_iter().filter(is_allowed).collect()));
+                all.push(Type(JsonType::ALL.into_iter().filter(is_allowed).collect_vec()));
                 all.extend((has("integer") && !has("number")).then_some(Integer));
             }
             "const" => all.push(Enum(vec![value.to_value()])),
             "enum" if value.items().is_empty() => all.push(Type(Vec::new())),
-            "enum" => all.push(Enum(value.items().iter().map(Spanned::to_value).collect())),
+            "enum" => all.push(Enum(value.items().iter().map(Spanned::to_value).collect_vec())),
             "pattern" => all.extend(self.matches(value.as_str()?)?),
-            "required" => all.extend(value.texts().map(|key| Required(key.to_owned()))),
+            "required" => all.push_all(value.texts().map(|key| Required(key.to_owned()))),
             "properties" | "patternProperties" | "dependentSchemas" | "dependentRequired" => {
                 for Member { key, value, .. } in value.members() {
                     all.push(match member.key.as_str() {
@@ -63,13 +64,15 @@ impl Translator<'_> {
                             let has_key = vec![Type(vec![JsonType::Object]), Required(key.clone())];
                             If(has_key, self.subschema(value)?, Vec::new())
                         }
-                        _ => Meets(Rule::DependentRequired(key.clone(), value.texts().map(str::to_owned).collect())),
+                        _ => {
+                            Meets(Rule::DependentRequired(key.clone(), value.texts().map(str::to_owned).collect_vec()))
+                        }
                     });
                 }
             }
             "additionalProperties" => {
                 let names = schema.members_of("properties").iter().map(|own| own.key.as_str().into());
-                let mut declared = vec![vec![Enum(names.collect())]];
+                let mut declared = vec![vec![Enum(names.collect_vec())]];
                 for pattern in schema.members_of("patternProperties") {
                     declared.push(self.matches(&pattern.key)?);
                 }
@@ -81,7 +84,7 @@ impl Translator<'_> {
             }
             "propertyNames" => all.push(PropertyNames(self.subschema(value)?)),
             "prefixItems" => {
-                all.extend(self.each(&mut value.children())?.into_iter().zip(0..).map(|(item, at)| Item(at, item)))
+                all.push_all(self.each(&mut value.children())?.into_iter().zip(0..).map(|(item, at)| Item(at, item)))
             }
             "items" => all.push(ItemsFrom(schema.items_of("prefixItems").len(), self.subschema(value)?)),
             "contains" => {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::origins::Anchor;
 use super::{Lowering, notes};
+use crate::collections::Collect;
 use crate::diagnostic::Diagnostic;
 use crate::input::json_schema::normalize::properties_come_first;
 use crate::input::references::{Schema, circular, is_metaschema, local_reference};
@@ -81,10 +82,10 @@ impl Conjunction {
     /// The innermost schema that brought every part that `matters`, so that a type that many places
     /// share is named after its own definition.
     pub fn anchor(&self, matters: impl Fn(&Part) -> bool) -> Anchor {
-        let at: Vec<_> = (0..self.parts.len()).filter(|&at| matters(&self.parts[at])).collect();
+        let at = (0..self.parts.len()).filter(|&at| matters(&self.parts[at])).collect_vec();
         let covers = |range: &Range<usize>| !at.is_empty() && at.iter().all(|at| range.contains(at));
         let node = self.wholes.iter().find(|(_, range)| covers(range)).map_or(&self.place, |(node, _)| node);
-        Anchor { node: node.clone(), parts: at.iter().map(|&at| self.parts[at].schema.node.clone()).collect() }
+        Anchor { node: node.clone(), parts: at.iter().map(|&at| self.parts[at].schema.node.clone()).collect_vec() }
     }
 
     /// The union that this refers to, if it adds nothing to that but `null`.

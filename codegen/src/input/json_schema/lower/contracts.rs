@@ -2,6 +2,7 @@
 
 use super::origins::Anchor;
 use super::{Lowering, notes};
+use crate::collections::{Collect, List};
 use crate::input::entry::{ChannelEntry, Entry};
 use crate::input::references::{Schema, local_reference};
 use crate::input::source::Node;
@@ -29,7 +30,7 @@ impl Lowering<'_> {
             payload,
             headers,
             bindings: entry.bindings.clone(),
-            examples: entry.examples.iter().map(Node::copied).collect(),
+            examples: entry.examples.iter().map(Node::copied).collect_vec(),
             description: entry.description.clone(),
             declaration: Sourced { value: (), span: entry.declaration.span, source: entry.reason },
         }
@@ -41,7 +42,7 @@ impl Lowering<'_> {
         while let Some(node) = next.take().filter(|node| !own.contains(node)) {
             own.push(node.clone());
             let parts = node.items_of("allOf");
-            own.extend(parts.iter().filter(|part| !part.has("$ref")).cloned());
+            own.push_all(parts.iter().filter(|part| !part.has("$ref")).cloned());
             let reference = if let [only] = parts { only } else { &node };
             if let Some(text) = local_reference(reference, "$ref").filter(|_| !node.has("properties")) {
                 next = self.resolver.locate(reference, text).ok();
@@ -95,7 +96,7 @@ impl Lowering<'_> {
     fn parameter(&mut self, schema: &Schema) -> Vec<Rule> {
         let ty = self.lower(std::slice::from_ref(schema));
         let listed =
-            self.model.as_enum(&ty).map(|listed| listed.values.iter().map(|(value, _)| value.clone()).collect());
+            self.model.as_enum(&ty).map(|listed| listed.values.iter().map(|(value, _)| value.clone()).collect_vec());
         let as_text = |value: &serde_json::Value| bare_text(value).into();
         let form = match ty.kind {
             Kind::Formatted(format) => Some(Rule::Format(format)),
@@ -103,9 +104,9 @@ impl Lowering<'_> {
             _ => listed.map(Rule::OneOf),
         };
         let rules = ty.rules.into_iter().chain(form).map(|rule| match rule {
-            Rule::OneOf(values) => Rule::OneOf(values.iter().map(as_text).collect()),
+            Rule::OneOf(values) => Rule::OneOf(values.iter().map(as_text).collect_vec()),
             rule => rule,
         });
-        rules.collect()
+        rules.collect_vec()
     }
 }

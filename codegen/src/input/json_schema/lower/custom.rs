@@ -2,6 +2,7 @@
 
 use super::Lowering;
 use super::conjunction::Conjunction;
+use crate::collections::Collect;
 use crate::diagnostic::Diagnostic;
 use crate::input::references::Schema;
 use crate::input::source::Node;
@@ -16,7 +17,7 @@ impl Lowering<'_> {
             .last()
             .into_iter()
             .flat_map(|branch| [Some(branch.clone()), self.resolver.dereference(branch)]);
-        let schemas: Vec<_> = branch.flatten().collect();
+        let schemas = branch.flatten().collect_vec();
         self.customised(ty, &schemas)
     }
 
@@ -70,7 +71,7 @@ impl Lowering<'_> {
                 .items_of("parameters")
                 .iter()
                 .map(|parameter| lowering.lower(&[Schema::new(parameter.clone())]))
-                .collect()
+                .collect_vec()
         });
         Some((if path.starts_with("crate::") { path.to_owned() } else { format!("::{path}") }, parameters?))
     }

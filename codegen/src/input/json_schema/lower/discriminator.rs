@@ -3,6 +3,7 @@
 use super::Lowering;
 use super::conjunction::{Conjunction, Part, UNIONS, UnionState, has_any};
 use super::origins::simple_name;
+use crate::collections::Collect;
 use crate::input::references::Schema;
 use crate::input::source::{Json, Member, Node};
 use crate::model::schema::keywords::{self, discriminator};
@@ -39,27 +40,27 @@ impl Lowering<'_> {
             Some(listed) if listed.values.len() == 1 => return None,
             Some(listed) => {
                 let values = listed.values.iter().map(|(value, _)| (value.is_string(), bare_text(value)));
-                values.filter(|(_, value)| names.iter().any(|name| is_like(name, value))).collect()
+                values.filter(|(_, value)| names.iter().any(|name| is_like(name, value))).collect_vec()
             }
             None if may_be(JsonType::String) => {
                 let rules = self.rules(&field, Some(JsonType::String));
                 let matches = |name: &String| {
                     rules.iter().all(|rule| !matches!(rule, Rule::Matches(pattern) if !pattern.is_match(name)))
                 };
-                names.into_iter().filter(matches).map(|name| (true, name)).collect()
+                names.into_iter().filter(matches).map(|name| (true, name)).collect_vec()
             }
             None => names
                 .into_iter()
                 .filter(|name| may_be(JsonType::Number) && name.parse::<i64>().is_ok())
                 .map(|name| (false, name))
-                .collect(),
+                .collect_vec(),
         };
         let is_class = matches!(&tags[..], [(true, simple), (true, full)] if simple_name(full) == simple);
         let span = branch.node.span;
-        let mut tags: Vec<_> = tags
+        let mut tags = tags
             .into_iter()
             .map(|(is_text, tag)| Node::new(span, if is_text { Json::String(tag) } else { Json::Number(tag) }))
-            .collect();
+            .collect_vec();
         let values = if tags.len() > 1 { ("enum", Node::new(span, Json::Array(tags))) } else { ("const", tags.pop()?) };
         let required = Node::new(span, Json::Array(vec![Node::string(span, key)]));
         let schema = Node::object(
@@ -83,13 +84,13 @@ impl Lowering<'_> {
         let mapped = mapping(&owner.node)
             .iter()
             .filter(|entry| entry.value.as_str().is_some_and(|text| leads_here(&entry.value, text)));
-        let mapped: Vec<_> = mapped.map(|entry| entry.key.clone()).collect();
+        let mapped = mapped.map(|entry| entry.key.clone()).collect_vec();
         // Springwolf keys a subtype by its class's full name, and Jackson may send either that or the simple one.
         let simple = name
             .as_deref()
             .map(simple_name)
             .filter(|simple| simple.starts_with(char::is_uppercase) && Some(*simple) != name.as_deref());
-        if mapped.is_empty() { simple.map(str::to_owned).into_iter().chain(name).collect() } else { mapped }
+        if mapped.is_empty() { simple.map(str::to_owned).into_iter().chain(name).collect_vec() } else { mapped }
     }
 
     /// For a schema with a `discriminator` and no union: itself, and the schemas that it maps to or that
@@ -99,7 +100,7 @@ impl Lowering<'_> {
             part.unions != [UnionState::Settled; 2]
                 || part.schema.node.members().iter().any(|member| keywords::shapes(&member.key))
         };
-        let [parent] = all.parts.iter().filter(says_more).collect::<Vec<_>>()[..] else { return None };
+        let [parent] = all.parts.iter().filter(says_more).collect_vec()[..] else { return None };
         let base = &parent.schema.node;
         if discriminator(base).is_none() || has_any(base, &UNIONS) {
             return None;
@@ -107,14 +108,14 @@ impl Lowering<'_> {
         let mapped =
             mapping(base).iter().filter_map(|entry| self.resolver.locate(&entry.value, entry.value.as_str()?).ok());
         let mut family = vec![base.clone()];
-        for subtype in mapped.collect::<Vec<_>>() {
+        for subtype in mapped.collect_vec() {
             family.extend((!family.contains(&subtype)).then_some(subtype));
         }
-        let holders: Vec<_> = base
+        let holders = base
             .parent()
             .into_iter()
             .chain(["$defs", "definitions"].into_iter().filter_map(|key| base.get(key).cloned()))
-            .collect();
+            .collect_vec();
         let mut next = 0;
         while let Some(ancestor) = family.get(next).cloned() {
             for neighbour in holders.iter().flat_map(Node::children) {
@@ -129,7 +130,7 @@ impl Lowering<'_> {
             }
             next += 1;
         }
-        let subtypes: Vec<_> = family[1..].iter().map(|subtype| parent.schema.to(subtype)).collect();
+        let subtypes = family[1..].iter().map(|subtype| parent.schema.to(subtype)).collect_vec();
         (!subtypes.is_empty()).then(|| (parent.clone(), subtypes))
     }
 }

@@ -28,6 +28,7 @@ use self::conjunction::{Conjunction, Part};
 use self::origins::{Anchor, Origins};
 use self::union::or_null;
 use super::normalize::Normalizer;
+use crate::collections::Collect;
 use crate::diagnostic::Diagnostic;
 use crate::input::entry::{ChannelEntry, Entry};
 use crate::input::references::{Resolver, Schema};
@@ -115,8 +116,8 @@ pub fn lower(resolver: &mut Resolver, selection: &Selection, settings: &Settings
         steps: 0,
         is_exhausted: false,
     };
-    let contracts: Vec<_> = selection.entries.iter().map(|entry| lowering.contract(entry)).collect();
-    let channels = selection.channels.iter().map(|channel| lowering.channel(channel)).collect();
+    let contracts = selection.entries.iter().map(|entry| lowering.contract(entry)).collect_vec();
+    let channels = selection.channels.iter().map(|channel| lowering.channel(channel)).collect_vec();
     // What the selection uses of its files has been lowered. A mistake in the rest of them does not stop it.
     let report = std::mem::take(&mut lowering.resolver.report);
     let referenced = lowering.complete_files(selection);
@@ -186,7 +187,7 @@ impl Lowering<'_> {
         self.composites.insert(key.clone(), Progress::Started(None));
         // Every user of these parts gets this type, so it must not take in what one user says around them.
         let mut all = all.clone();
-        let parts: HashSet<_> = all.nodes().cloned().collect();
+        let parts = all.nodes().cloned().collect_set();
         all.met.retain(|node| parts.contains(node) || node.flag("x-closed"));
         let first_new = DefId(self.model.definitions.len());
         let mut ty = self.nested(&all.place, |lowering| lowering.unite(&all)).unwrap_or_else(Type::never);

@@ -1,5 +1,6 @@
 //! What schemas say beside their constraints.
 
+use crate::collections::Collect;
 use crate::input::references::Resolver;
 use crate::input::source::{Member, Node};
 use crate::model::schema::keywords::is_annotation;
@@ -36,7 +37,7 @@ pub fn annotations(resolver: &mut Resolver, schemas: &[Node]) -> Vec<Annotation>
         let value = if key == "contentSchema" { resolver.with_targets(value) } else { value.to_value() };
         Annotation::new(key, value)
     };
-    own.map(annotation).collect()
+    own.map(annotation).collect_vec()
 }
 
 pub fn add_annotations(known: &mut Vec<Annotation>, more: Vec<Annotation>) {

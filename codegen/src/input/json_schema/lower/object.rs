@@ -6,6 +6,7 @@ use super::alternatives::required_sets;
 use super::conjunction::{Conjunction, Part, UNIONS, UnionState, has_any};
 use super::rules::is_true;
 use super::{Lowering, notes};
+use crate::collections::{Collect, List};
 use crate::input::references::{Schema, local_reference};
 use crate::input::source::Node;
 use crate::json::{Json, Member, Spanned};
@@ -42,7 +43,7 @@ impl Lowering<'_> {
         };
         let of_every_key =
             |part: &Part| catch_all(&part.schema.node).map(|own| part.schema.to(own)).or(additional(part));
-        let values: Vec<_> = all.parts.iter().filter_map(of_every_key).collect();
+        let values = all.parts.iter().filter_map(of_every_key).collect_vec();
         let is_closed = values.is_empty() && all.has_any(&["additionalProperties"]);
         if !is_closed && !all.nodes().any(declares) && (!values.is_empty() || self.branch_fields(all).is_empty()) {
             let mut values =
@@ -55,7 +56,7 @@ impl Lowering<'_> {
             unions: part.unions.map(|state| if state == UnionState::Checked { state } else { UnionState::Settled }),
             ..part.clone()
         };
-        let key: Vec<_> = all.parts.iter().filter(|part| shapes_object(part)).map(plain).collect();
+        let key = all.parts.iter().filter(|part| shapes_object(part)).map(plain).collect_vec();
         let anchor = all.anchor(shapes_object);
         let key = (key, anchor.node.clone());
         let id = self.structs.get(&key).copied().unwrap_or_else(|| {
@@ -71,28 +72,28 @@ impl Lowering<'_> {
 
     /// Whether `propertyNames` marks the keys as sensitive.
     pub(super) fn has_sensitive_keys(&mut self, all: &Conjunction) -> bool {
-        let names: Vec<_> = all.parts.iter().filter_map(|part| part.schema.child("propertyNames")).collect();
+        let names = all.parts.iter().filter_map(|part| part.schema.child("propertyNames")).collect_vec();
         names.chunks(1).any(|schema| self.lower(schema).sensitive)
     }
 
     pub(super) fn fields_of(&mut self, all: &Conjunction) -> Struct {
         let listed = all.nodes().flat_map(|node| node.items_of("required")).filter_map(Node::as_text);
-        let required: HashSet<_> = listed.clone().collect();
+        let required = listed.clone().collect_set();
         let declared = all.nodes().flat_map(|node| node.members_of("properties")).map(|member| member.key.as_str());
         let mut names = HashSet::new();
-        let ordered: Vec<_> = declared.chain(listed).filter(|name| names.insert(*name)).collect();
+        let ordered = declared.chain(listed).filter(|name| names.insert(*name)).collect_vec();
         let has_rich_keys = all.has_any(&["patternProperties", "additionalProperties"]);
 
         let mut object = Struct { rules: self.rules(all, Some(JsonType::Object)), ..Struct::default() };
         object.fields.reserve_exact(ordered.len());
         for name in ordered {
             let declared: Vec<_> = match has_rich_keys {
-                true => all.parts.iter().flat_map(|part| self.schemas_for(part, name)).collect(),
+                true => all.parts.iter().flat_map(|part| self.schemas_for(part, name)).collect_vec(),
                 false => all
                     .parts
                     .iter()
                     .filter_map(|part| Some(part.schema.to(part.schema.node.get("properties")?.get(name)?)))
-                    .collect(),
+                    .collect_vec(),
             };
             let (mut ty, notes) = match declared.is_empty() {
                 true => (Type::of(Kind::Any), Notes::at(all.place.span)),
@@ -106,7 +107,7 @@ impl Lowering<'_> {
                 .iter()
                 .flat_map(|Schema { node, .. }| node.items_of("examples").iter().chain(node.get("example")));
             let examples =
-                stated.filter(|example| !example.is_object() && !example.is_array()).map(Node::to_value).collect();
+                stated.filter(|example| !example.is_object() && !example.is_array()).map(Node::to_value).collect_vec();
             object.fields.push(Field { name: name.to_owned(), ty, presence, fixed_value: None, examples, notes });
         }
         self.add_extra(all, &mut object);
@@ -142,7 +143,7 @@ impl Lowering<'_> {
         for part in all.parts.iter().filter(|part| forbids(&part.schema.node, "additionalProperties")) {
             object.is_sealed = true;
             let undeclared = object.fields.iter().filter(|field| self.schemas_for(part, &field.name).is_empty());
-            object.forbidden.extend(Vec::from_iter(undeclared.map(|field| field.name.clone())));
+            object.forbidden.extend(undeclared.map(|field| field.name.clone()).collect_vec());
         }
     }
 
@@ -155,19 +156,18 @@ impl Lowering<'_> {
             .filter(|member| self.pattern(&member.key, member.key_span).is_some_and(|pattern| pattern.is_match(name)));
         let own = node.get("properties").and_then(|fields| fields.get(name));
         // The field's own schema comes last, so that it gives the name and the docs.
-        let schemas: Vec<_> =
-            matching.map(|member| &member.value).chain(own).map(|node| part.schema.to(node)).collect();
-        if schemas.is_empty() { additional(part).into_iter().collect() } else { schemas }
+        let schemas = matching.map(|member| &member.value).chain(own).map(|node| part.schema.to(node)).collect_vec();
+        if schemas.is_empty() { additional(part).into_iter().collect_vec() } else { schemas }
     }
 
     /// Gives the struct a map for the keys that it declares by pattern or as a rest.
     fn add_extra(&mut self, all: &Conjunction, object: &mut Struct) {
-        let rest: Vec<_> = all.parts.iter().filter_map(additional).collect();
-        let by_pattern: Vec<_> = all
+        let rest = all.parts.iter().filter_map(additional).collect_vec();
+        let by_pattern = all
             .parts
             .iter()
             .flat_map(|part| part.schema.node.members_of("patternProperties").iter().map(move |member| (part, member)))
-            .collect();
+            .collect_vec();
         if by_pattern.is_empty() {
             // Naming a few keys under `required` leaves an object free-form.
             let is_free_form = !all.has_any(&["properties", "additionalProperties"]) && all.has_any(&["required"]);
@@ -180,10 +180,13 @@ impl Lowering<'_> {
             return;
         }
         let patterns: Option<Vec<_>> =
-            by_pattern.iter().map(|(_, member)| self.pattern(&member.key, member.key_span)).collect();
-        let schemas: Vec<_> =
-            by_pattern.iter().map(|(part, member)| part.schema.to(&member.value)).chain(rest.iter().cloned()).collect();
-        let types: Vec<_> = schemas.iter().map(|schema| self.lower(std::slice::from_ref(schema))).collect();
+            by_pattern.iter().map(|(_, member)| self.pattern(&member.key, member.key_span)).collect_all();
+        let schemas = by_pattern
+            .iter()
+            .map(|(part, member)| part.schema.to(&member.value))
+            .chain(rest.iter().cloned())
+            .collect_vec();
+        let types = schemas.iter().map(|schema| self.lower(std::slice::from_ref(schema))).collect_vec();
         let is_uniform = types.iter().all(|ty| *ty == types[0]);
         if !(is_uniform && patterns.is_some()) {
             // One map cannot say which key has which type.
@@ -214,7 +217,7 @@ impl Lowering<'_> {
             .members_of("properties")
             .iter()
             .map(|field| Member::new(&field.key, Spanned::new(field.key_span, Json::Bool(true))));
-        let fields = Member::new("properties", Spanned::new(node.span, Json::Object(fields.collect())));
+        let fields = Member::new("properties", Spanned::new(node.span, Json::Object(fields.collect_vec())));
         Some(self.residual(cause, Spanned::new(node.span, Json::Object([rendered.members(), &[fields]].concat()))))
     }
 
@@ -228,7 +231,7 @@ impl Lowering<'_> {
                 .filter(|(_, state)| *state == UnionState::Checked)
                 .map(|(keyword, _)| part.schema.node.items_of(keyword));
             let branches = checked.filter(|branches| required_sets(branches).is_none()).flatten();
-            pending.extend(branches.chain(consequences(&part.schema.node)).rev().map(|node| part.schema.to(node)));
+            pending.push_all(branches.chain(consequences(&part.schema.node)).rev().map(|node| part.schema.to(node)));
         }
         let (mut fields, mut seen) = (Vec::<(String, Vec<Schema>)>::new(), HashSet::new());
         while let Some(schema) = pending.pop() {
@@ -246,7 +249,7 @@ impl Lowering<'_> {
                 }
             }
             let composed = ["allOf", "anyOf", "oneOf"].into_iter().flat_map(|keyword| node.items_of(keyword));
-            pending.extend(composed.chain(consequences(node)).rev().map(|inner| schema.to(inner)));
+            pending.push_all(composed.chain(consequences(node)).rev().map(|inner| schema.to(inner)));
         }
         fields
     }

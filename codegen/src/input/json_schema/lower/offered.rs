@@ -33,14 +33,14 @@ impl Lowering<'_> {
             while let Some(file) = self.anchors.get(next).map(|anchor| anchor.node.span.file) {
                 let entries = by_file.remove(&file).unwrap_or_default().into_iter();
                 contracts
-                    .extend(entries.filter(|entry| ids.insert(&entry.routing.id)).map(|entry| self.contract(entry)));
+                    .push_all(entries.filter(|entry| ids.insert(&entry.routing.id)).map(|entry| self.contract(entry)));
                 next += 1;
             }
             let Some(schema) = self.borrowed.pop() else { break };
             let file = schema.node.span.file;
             if files.insert(file) {
                 let root = self.resolver.sources.root_of(&schema.node);
-                self.borrowed.extend(definitions(&root).cloned().map(Schema::new));
+                self.borrowed.push_all(definitions(&root).cloned().map(Schema::new));
             }
             if offered.insert(schema.clone()) {
                 let id = self.lower(&[schema]).innermost().named();
@@ -59,7 +59,7 @@ impl Lowering<'_> {
 /// The schemas that a file has for others to refer to.
 fn definitions(root: &Node) -> impl Iterator<Item = &Node> {
     let holders =
-        Vec::from_iter(["/$defs", "/definitions", "/components/schemas"].into_iter().filter_map(|at| root.at(at)));
+        ["/$defs", "/definitions", "/components/schemas"].into_iter().filter_map(|at| root.at(at)).collect_vec();
     // A file of bare definitions has their names as its keys.
     let is_schema = looks_like_schema(root);
     let bare = Some(root).filter(|_| !is_schema && holders.is_empty() && !root.has("asyncapi"));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use crate::collections::List;
+use crate::collections::{Collect, List};
 use crate::files::{FileId, Files};
 use crate::input::entry::Entry;
 use crate::input::naming::Naming;
@@ -47,11 +47,10 @@ impl<'a> Origins<'a> {
     }
 
     pub fn of(&mut self, Anchor { node, parts }: &Anchor, files: &Files) -> Origin {
-        let lineage: Vec<_> = node.ancestors().collect();
+        let lineage = node.ancestors().collect_vec();
         let top = lineage.iter().position(|node| self.homes.contains_key(node)).unwrap_or(lineage.len() - 1);
         let (owner, first_words) = self.homes.get(&lineage[top]).copied().unzip();
-        let mut words: Vec<_> =
-            first_words.unwrap_or_default().iter().map(|&word| Word::Text(word.to_owned())).collect();
+        let mut words = first_words.unwrap_or_default().iter().map(|&word| Word::Text(word.to_owned())).collect_vec();
         let is_definition = self.add_words(lineage[..top].iter().rev(), &mut words);
         let file = node.span.file;
         let home = match owner {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{Lowering, conditions};
+use crate::collections::Collect;
 use crate::input::references::circular;
 use crate::input::source;
 use crate::json::{MAX_NESTING, Member, Spanned};
@@ -29,7 +30,7 @@ impl Lowering<'_> {
         let strict_json = definitions.chain([&strict]).flat_map(nested).any(is_stricter).then(|| strict.to_json());
         let strict_json = strict_json.filter(|own| *own != json);
         let documents = [&schema].into_iter().chain(strict_json.as_ref().map(|_| &strict));
-        let tables = documents.map(|document| conditions::table(document, &self.patterns)).collect::<Option<_>>();
+        let tables = documents.map(|document| conditions::table(document, &self.patterns)).collect_all();
         let accepts_null = accepts_null(&schema, &schema, &mut HashMap::new());
         Rule::Satisfies(Rc::new(Residual {
             accepts_null,

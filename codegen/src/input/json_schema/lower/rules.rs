@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Lowering;
 use super::alternatives::{keys, required_sets};
 use super::conjunction::{Conjunction, Part, UNIONS, UnionState};
+use crate::collections::Collect;
 use crate::diagnostic::Diagnostic;
 use crate::files::Span;
 use crate::input::references::{Schema, is_metaschema};
@@ -111,13 +112,13 @@ impl Lowering<'_> {
                     .members()
                     .iter()
                     .map(|entry| Rule::DependentRequired(entry.key.clone(), keys(&entry.value)))
-                    .collect();
+                    .collect_vec();
             }
             "pattern" => match value.as_str().and_then(|source| self.pattern(source, value.span)) {
                 Some(pattern) => return vec![Rule::Matches(pattern)],
                 None => &["pattern"],
             },
-            "propertyNames" => return self.key_rules(&schema.to(value)).into_iter().collect(),
+            "propertyNames" => return self.key_rules(&schema.to(value)).into_iter().collect_vec(),
 
             "not" if !is_false => &["not"],
             "if" if node.has("then") || node.has("else") => &["if", "then", "else"],
@@ -169,7 +170,7 @@ impl Lowering<'_> {
             _ => match self.model.as_enum(&ty) {
                 Some(listed) if listed.closed => {
                     // A key is text, also where pydantic says that it is an integer.
-                    vec![Rule::OneOf(listed.values.iter().map(|(value, _)| bare_text(value).into()).collect())]
+                    vec![Rule::OneOf(listed.values.iter().map(|(value, _)| bare_text(value).into()).collect_vec())]
                 }
                 Some(_) => ty.rules,
                 None => vec![self.whole_residual(&Member::new("propertyNames", schema.node.clone()), schema)],

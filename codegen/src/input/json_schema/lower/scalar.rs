@@ -3,6 +3,7 @@
 use super::conjunction::{Conjunction, UNIONS, has_any};
 use super::values::Listed;
 use super::{Lowering, notes};
+use crate::collections::Collect;
 use crate::diagnostic::Diagnostic;
 use crate::input::source::Node;
 use crate::model::{Body, Enum, Format, JsonType, Kind, Rule, Type};
@@ -62,8 +63,7 @@ impl Lowering<'_> {
 
     /// The listed values of one JSON type. Only strings and integers make enums, and only those are open.
     pub(super) fn enumeration(&mut self, all: &Conjunction, json_type: JsonType, listed: &Listed) -> Type {
-        let values: Vec<_> =
-            listed.values.iter().filter(|(value, _)| JsonType::of(value) == json_type).cloned().collect();
+        let values = listed.values.iter().filter(|(value, _)| JsonType::of(value) == json_type).cloned().collect_vec();
         let mut rules = self.rules(all, Some(json_type));
         let kind = match json_type {
             JsonType::String => Kind::String,
@@ -78,7 +78,7 @@ impl Lowering<'_> {
         };
         let is_class_tag = all.nodes().any(|node| self.class_tags.contains(node));
         if !matches!(kind, Kind::String | Kind::I64) || (listed.closed && values.len() == 1) || is_class_tag {
-            rules.push(Rule::OneOf(values.into_iter().map(|(value, _)| value).collect()));
+            rules.push(Rule::OneOf(values.into_iter().map(|(value, _)| value).collect_vec()));
             return Type { rules, ..Type::of(kind) };
         }
         let lists = |node: &Node| {

@@ -6,6 +6,7 @@ use super::conjunction::{Conjunction, UNIONS, UnionState, has_any};
 use super::origins::{referred_name, simple_name};
 use super::values::{Allowed, Listed};
 use super::{Lowering, notes};
+use crate::collections::Collect;
 use crate::input::references::Schema;
 use crate::input::source::{Member, Node, Step};
 use crate::model::schema::keywords::{self, discriminator};
@@ -40,7 +41,7 @@ impl Lowering<'_> {
     /// The alternatives that only list values make one enum, which can describe each of them.
     fn gather_alternatives(&mut self, all: &Conjunction, gathered: &mut Gathered) {
         let alternatives = self.alternatives(all);
-        let allowed: Vec<_> = alternatives.iter().map(|alternative| self.allowed(alternative)).collect();
+        let allowed = alternatives.iter().map(|alternative| self.allowed(alternative)).collect_vec();
         let mut lists = Vec::new();
         for (alternative, allowed) in alternatives.iter().zip(&allowed) {
             let listed =
@@ -74,8 +75,8 @@ impl Lowering<'_> {
 
     /// The type of a value that satisfies any of `choices`, which is not empty.
     pub(super) fn lower_any_of(&mut self, choices: &[Schema]) -> (Type, Notes) {
-        let lowered: Vec<_> =
-            choices.iter().map(|choice| self.lower_with_notes(std::slice::from_ref(choice), None)).collect();
+        let lowered =
+            choices.iter().map(|choice| self.lower_with_notes(std::slice::from_ref(choice), None)).collect_vec();
         let mut gathered = Gathered::default();
         for ((ty, notes), choice) in lowered.iter().zip(choices) {
             gathered.nullable |= ty.nullable || ty.kind == Kind::Null;
@@ -93,7 +94,7 @@ impl Lowering<'_> {
                     || allowed.is_integer
                     || all.has_any(&["properties", "items", "enum"]) =>
             {
-                types.iter().copied().map(Some).collect()
+                types.iter().copied().map(Some).collect_vec()
             }
             _ => vec![None],
         };
@@ -146,7 +147,7 @@ impl Lowering<'_> {
                 remove_prose(&mut schema);
                 (branch.parent(), branch.str_of("title").map(str::to_owned), schema)
             };
-            written.insert((Vec::from_iter(branches.iter().map(text)), self.model.json_type(ty))) || branches.is_empty()
+            written.insert((branches.iter().map(text).collect_vec(), self.model.json_type(ty))) || branches.is_empty()
         });
         let says_more =
             |node: &Node| node.members().iter().any(|member| member.key != "type" && keywords::constrains(&member.key));
@@ -175,7 +176,7 @@ impl Lowering<'_> {
             branch: self.branch(&branches, counts[&branches] == 1, &users),
             notes,
         };
-        let variants = variants.into_iter().map(variant).collect();
+        let variants = variants.into_iter().map(variant).collect_vec();
         let union = Union {
             variants,
             tag,

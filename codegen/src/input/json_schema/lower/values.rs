@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::Lowering;
 use super::conjunction::{Conjunction, Part};
 use super::rules::is_true;
+use crate::collections::Collect;
 use crate::input::source::Json;
 use crate::model::schema::keywords;
 use crate::model::{JsonType, Notes};
@@ -19,7 +20,10 @@ pub struct Listed {
 
 impl Listed {
     pub fn types(&self) -> Vec<JsonType> {
-        JsonType::ALL.into_iter().filter(|ty| self.values.iter().any(|(value, _)| JsonType::of(value) == *ty)).collect()
+        JsonType::ALL
+            .into_iter()
+            .filter(|ty| self.values.iter().any(|(value, _)| JsonType::of(value) == *ty))
+            .collect_vec()
     }
 }
 
@@ -36,7 +40,7 @@ impl Lowering<'_> {
         let (mut types, mut is_integer, mut listed) = (None::<Vec<JsonType>>, false, None::<Listed>);
         for part in &all.parts {
             let names: Vec<_> =
-                part.schema.node.get("type").map(|names| keywords::type_names(names).collect()).unwrap_or_default();
+                part.schema.node.get("type").map(|names| keywords::type_names(names).collect_vec()).unwrap_or_default();
             let is_false =
                 part.schema.node.as_bool() == Some(false) || part.schema.node.get("not").is_some_and(is_true);
             if is_false || (!names.is_empty() && !names.contains(&"any")) {
@@ -103,12 +107,16 @@ impl Lowering<'_> {
 
 /// An object if it has `properties`, an array if it has `items`.
 fn implied_types(all: &Conjunction) -> Option<Vec<JsonType>> {
-    let shaped: Vec<_> =
-        all.parts.iter().filter(|part| part.schema.node.has("properties") || part.schema.node.has("items")).collect();
+    let shaped = all
+        .parts
+        .iter()
+        .filter(|part| part.schema.node.has("properties") || part.schema.node.has("items"))
+        .collect_vec();
     let types = [
         (JsonType::Object, all.has_any(&["properties"])),
         (JsonType::Array, all.has_any(&["items"])),
         (JsonType::Null, shaped.iter().all(|part| part.admits_null)),
     ];
-    (!shaped.is_empty()).then(|| types.into_iter().filter(|(_, is_allowed)| *is_allowed).map(|(ty, _)| ty).collect())
+    (!shaped.is_empty())
+        .then(|| types.into_iter().filter(|(_, is_allowed)| *is_allowed).map(|(ty, _)| ty).collect_vec())
 }
