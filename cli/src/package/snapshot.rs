@@ -33,7 +33,7 @@ impl Snapshot {
         for path in &needed.excluded {
             settings.exclude_path(placement.place(path).strip_prefix(&format!("{SCHEMAS}/")).unwrap_or_default());
         }
-        settings.names.retain(|path, _| !names.unused.contains_key(path));
+        settings.names.retain(|path, _| names.unused.iter().all(|own| own.value != *path));
         let mut table =
             toml::Table::try_from(settings).map_err(|cause| failure(format!("cannot store the settings: {cause}")))?;
         table.retain(|_, value| {

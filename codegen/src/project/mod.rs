@@ -15,7 +15,7 @@ use crate::input::source::Sources;
 use crate::input::{Entry, Selection, lower};
 use crate::model::refine::{check, refine};
 use crate::model::{Layout, Model, Options, Routing, Sourced};
-use crate::rust::names::Names;
+use crate::rust::names::{Names, names_nothing};
 use crate::settings::Settings;
 
 /// The selected contracts of some sources, as a model without mistakes.
@@ -185,7 +185,7 @@ impl Project {
         let names = Names::assign(&self.model).map_err(failure)?;
         let has_every_type = self.reads_all && self.settings.select.is_empty() && self.left_out.is_none();
         if has_every_type && !names.unused.is_empty() {
-            return Err(failure(names.unused));
+            return Err(failure(names.unused.iter().map(names_nothing).collect_vec()));
         }
         Ok(names)
     }

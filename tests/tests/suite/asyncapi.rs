@@ -53,7 +53,7 @@ fn wrappers_are_opened_and_a_payload_may_be_missing() {
 }
 
 #[test]
-fn a_discriminator_selects_among_the_heirs() {
+fn a_discriminator_selects_among_the_subtypes() {
     use shared::fleet::Vehicle;
     let trailer = |json| {
         fleet::TruckParkedV1::from_json(json!({"bay": 1, "trailer": json}).to_string().as_bytes())
@@ -180,4 +180,11 @@ fn copies_of_a_message_are_one_contract_and_look_alikes_are_not() {
         ])),
         ["lost.v1", "shop.item.v1"]
     );
+}
+
+#[test]
+fn messages_with_one_payload_file_each_have_its_types_in_their_module() {
+    let pallet: depot::loaded_v1::Pallet = depot::unloaded_v1::PalletInit { kilos: 40 }.build();
+    let unloaded = depot::UnloadedV1::default().with_pallet(pallet);
+    assert_eq!(unloaded.to_json().unwrap(), br#"{"pallet":{"kilos":40}}"#);
 }

@@ -295,10 +295,10 @@ fn sharing(folder: &Folder, file: &str, messages: &[&str]) {
 fn a_second_message_with_the_same_payload_breaks_no_code_of_the_first() {
     let folder = Folder::with([("contracts.toml", "[names]\n'sold_v1::LineUnit' = 'Measure'")]);
     sharing(&folder, "sale.json", &["shop.sold"]);
-    let package = "package --name shop-contracts --out out --publish none --format json";
+    let package = "package --name shop-contracts --out out --publish none";
     folder.contracts(package).exits(0);
     sharing(&folder, "sale.json", &["shop.sold", "shop.billed"]);
-    folder.contracts(package).exits(0).says(r#""change": "grew""#);
+    folder.contracts(package).exits(0).says("0.1.1, a minor change");
     let module = folder.read("out/src/shop/sold_v1.rs");
     for item in ["Line", "LineInit", "Measure"] {
         assert!(module.contains(&format!("pub use super::billed_v1::{item};")), "{module}");

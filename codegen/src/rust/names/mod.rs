@@ -15,12 +15,13 @@ use std::collections::{HashMap, HashSet};
 
 pub use ident::{Case, distinct, escaped};
 pub use protobuf::protobuf_enum;
+pub(crate) use stated::names_nothing;
 
 use self::place::Places;
 use self::prefixes::Prefixes;
 use crate::collections::{Collect, List};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Body, Contract, DefId, Layout, Model, Notes, bare_text, roots};
+use crate::model::{Body, Contract, DefId, Layout, Model, Notes, Sourced, bare_text, roots};
 
 /// The fields that hold a struct's further keys.
 pub const EXTRA_FIELDS: &str = "extra_fields";
@@ -54,8 +55,8 @@ pub struct Names {
     pub members: HashMap<DefId, Vec<String>>,
     /// Each contract's variant of `Event`, by its root. It has the domain, so that another domain's event cannot rename it.
     pub events: HashMap<DefId, String>,
-    /// An error for each key of `[names]` that names nothing here.
-    pub unused: Vec<Diagnostic>,
+    /// The keys of `[names]` that name nothing here.
+    pub unused: Vec<Sourced<String>>,
     /// The module of each channel, in the model's order.
     pub channels: Vec<ModulePath>,
     /// The structs that are `event_contracts::Money`.

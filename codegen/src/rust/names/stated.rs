@@ -66,7 +66,7 @@ impl Names {
             clashes.extend(twice.map(|name| Diagnostic::error(format!("the name `{name}` is taken")).at(stated.span)));
         }
         for (stated, _) in model.options.names.iter().filter(|(stated, _)| !used.contains(&stated.value)) {
-            self.unused.push(names_nothing(stated));
+            self.unused.push(stated.clone());
         }
         clashes
     }
@@ -83,7 +83,7 @@ fn segments(path: &str) -> Vec<&str> {
     path.split("::").map(|segment| segment.trim_start_matches("r#")).collect_vec()
 }
 
-fn names_nothing(path: &Sourced<String>) -> Diagnostic {
+pub fn names_nothing(path: &Sourced<String>) -> Diagnostic {
     Diagnostic::error(format!("no generated type, field or variant has the path `{}`", path.value))
         .at(path.span)
         .help("write the end of its Rust path, such as `order_placed_v2::Line` or `OrderPlacedV2::order_id`")
