@@ -56,8 +56,9 @@ fn write_items(tokens: TokenStream, depth: usize, source: &mut String) {
 
     let (mut closed_item, mut in_appendix) = (!source.ends_with("{\n"), false);
     let text = prettyplease::unparse(&file);
-    for line in text.lines().take(text.lines().count() - depth).skip(depth) {
-        let code = line.trim_start();
+    let inner = text.splitn(depth + 1, '\n').last().and_then(|rest| rest.rsplitn(depth + 2, '\n').last());
+    for line in inner.unwrap_or_default().split('\n') {
+        let code = line.trim_ascii_start();
         let indent = &line[..line.len() - code.len()];
         let is_table = code.starts_with("event_contracts::generated::") && code.ends_with("! {}");
         if closed_item
@@ -75,7 +76,10 @@ fn write_items(tokens: TokenStream, depth: usize, source: &mut String) {
                 let rows: String = rows.lines().flat_map(|row| [indent, INDENT, row, "\n"]).collect();
                 source.extend([line.trim_end_matches('}'), "\n", &rows, indent, "}\n"]);
             }
-            None => source.extend([line, "\n"]),
+            None => {
+                source.push_str(line);
+                source.push('\n');
+            }
         }
     }
 }
@@ -97,16 +101,23 @@ fn take_tables(items: &mut [Item], tables: &mut Vec<String>) {
 
 fn write_rows(tokens: TokenStream, text: &mut String) {
     for token in tokens {
-        let follows_word = text.ends_with(|c: char| c.is_alphanumeric() || "_\")]".contains(c));
-        let follows_separator =
-            text.ends_with([',', '=', '+']) || text.ends_with("..") || (text.ends_with(':') && !text.ends_with("::"));
+        let follows_word = matches!(
+            text.as_bytes(),
+            [.., b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | 0x80.. | b'_' | b'"' | b')' | b']']
+        );
+        let follows_separator = match text.as_bytes() {
+            [.., b':', b':'] => false,
+            end => matches!(end, [.., b',' | b'=' | b'+' | b':'] | [.., b'.', b'.']),
+        };
         let wants_space = match &token {
             TokenTree::Punct(punct) if punct.as_char() == ':' => false,
             TokenTree::Punct(punct) => follows_separator || punct.as_char() == '=',
             TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis => follows_separator,
             _ => follows_separator || follows_word,
         };
-        text.extend(wants_space.then_some(' '));
+        if wants_space {
+            text.push(' ');
+        }
         match token {
             TokenTree::Group(group) => {
                 let [open, close] = if group.delimiter() == Delimiter::Bracket { ['[', ']'] } else { ['(', ')'] };
@@ -115,6 +126,7 @@ fn write_rows(tokens: TokenStream, text: &mut String) {
                 text.push(close);
             }
             TokenTree::Punct(punct) if punct.as_char() == ';' => text.push_str(";\n"),
+            TokenTree::Punct(punct) => text.push(punct.as_char()),
             // Writing to a string cannot fail.
             token => write!(text, "{token}").unwrap_or_default(),
         }

@@ -50,7 +50,7 @@ use self::boxes::Boxes;
 use self::module::{Item, Module};
 use crate::collections::Collect;
 use crate::model::{Body, Contract, DefId, Layout, Model};
-use crate::rust::names::Names;
+use crate::rust::names::{Names, is_keyword};
 use crate::tables::Tables;
 
 /// What the emitter knows in every module.
@@ -169,10 +169,7 @@ pub fn emit<'a>(model: &'a Model, names: &'a Names) -> Code<'a> {
 
 /// The identifier for a name from [`Names`].
 fn ident(name: &str) -> Ident {
-    match crate::rust::names::escaped(name).strip_prefix("r#") {
-        Some(keyword) => Ident::new_raw(keyword, Span::call_site()),
-        None => Ident::new(name, Span::call_site()),
-    }
+    if is_keyword(name) { Ident::new_raw(name, Span::call_site()) } else { Ident::new(name, Span::call_site()) }
 }
 
 /// Rust from the settings, which were checked when they were read.

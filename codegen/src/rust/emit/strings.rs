@@ -21,8 +21,8 @@ pub fn text_literal(text: &str) -> Literal {
 pub fn json_literal(json: &str) -> TokenStream {
     let (mut lines, mut line_start, mut member_start) = (Vec::new(), 0, 0);
     let (mut in_string, mut is_escaped) = (false, false);
-    for (at, byte) in json.bytes().enumerate() {
-        let opens_object = byte == b'{' && json.as_bytes()[..at].ends_with(b":");
+    for (at, &byte) in json.as_bytes().iter().enumerate() {
+        let opens_object = byte == b'{' && matches!(json.as_bytes()[..at], [.., b':']);
         if !in_string && member_start > line_start && (opens_object || at - line_start > LINE_WIDTH) {
             lines.push(text_literal(&json[line_start..member_start]));
             line_start = member_start;

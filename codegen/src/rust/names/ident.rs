@@ -8,12 +8,18 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 
 use crate::collections::Collect;
 
-const KEYWORDS: [&str; 48] = [
-    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
-    "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
-    "mut", "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type", "typeof",
-    "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
-];
+/// It matches bytes, since that is quick even in a build script.
+#[rustfmt::skip]
+pub fn is_keyword(name: &str) -> bool {
+    matches!(name.as_bytes(),
+        b"abstract" | b"as" | b"async" | b"await" | b"become" | b"box" | b"break" | b"const"
+        | b"continue" | b"do" | b"dyn" | b"else" | b"enum" | b"extern" | b"false" | b"final" | b"fn"
+        | b"for" | b"gen" | b"if" | b"impl" | b"in" | b"let" | b"loop" | b"macro" | b"match" | b"mod"
+        | b"move" | b"mut" | b"override" | b"priv" | b"pub" | b"ref" | b"return" | b"static" | b"struct"
+        | b"trait" | b"true" | b"try" | b"type" | b"typeof" | b"unsafe" | b"unsized" | b"use"
+        | b"virtual" | b"where" | b"while" | b"yield"
+    )
+}
 
 /// Names that generated code uses unqualified, or that cannot be raw identifiers.
 const TAKEN_TYPES: [&str; 15] = [
@@ -128,7 +134,7 @@ impl Case {
 
 /// As it is written in Rust source.
 pub fn escaped(name: &str) -> String {
-    if KEYWORDS.contains(&name) { format!("r#{name}") } else { name.to_owned() }
+    if is_keyword(name) { format!("r#{name}") } else { name.to_owned() }
 }
 
 /// Endless words that depend on `text` alone, the same in every release.

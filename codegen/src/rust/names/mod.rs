@@ -13,7 +13,7 @@ mod stated;
 
 use std::collections::{HashMap, HashSet};
 
-pub use ident::{Case, distinct, escaped};
+pub use ident::{Case, distinct, escaped, is_keyword};
 pub use protobuf::protobuf_enum;
 pub(crate) use stated::names_nothing;
 
