@@ -10,15 +10,17 @@ pub mod findings;
 mod init;
 pub mod lint;
 mod output;
+mod output_folder;
 mod package;
 mod pact;
 mod paths;
-mod protobuf;
+
 mod registry;
 pub mod rules;
 mod site;
 mod sources;
 mod tree;
+mod unsupported;
 mod validate;
 mod waivers;
 pub mod wire;

@@ -1,9 +1,11 @@
 //! How commands end, print and write files.
 
+use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use event_contracts_codegen::diagnostic::Diagnostic;
+use event_contracts_codegen::files::shown;
 use event_contracts_codegen::project::Project;
 
 /// Why a command could not run.
@@ -15,8 +17,8 @@ pub enum Verdict {
     Findings,
 }
 
-/// How a command prints a table.
-#[derive(Clone, clap::ValueEnum)]
+/// The value of `--format`, for a command that reports no findings.
+#[derive(Clone, PartialEq, clap::ValueEnum)]
 pub enum Format {
     Text,
     Json,
@@ -26,17 +28,28 @@ pub fn failure(message: impl Into<String>) -> Failure {
     Diagnostic::error(message).into()
 }
 
+/// As in "cannot read `a.json`: permission denied".
+pub fn cannot(verb: &str, path: &Path, cause: impl Display) -> Failure {
+    failure(format!("cannot {verb} `{}`: {cause}", shown(path)))
+}
+
+/// Foreign text without the control characters that could break a line or steer a terminal.
+pub fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
 /// Prints to standard output, in colour only on a terminal. A closed pipe is not an error.
 pub fn print(text: &str) -> Result<(), Failure> {
     printed(anstream::stdout().write_all(text.as_bytes()))
 }
 
-/// Writes bytes that are not text, and so must not be stripped of what looks like colours.
+/// Prints binary data as it is. [`print`] would strip any bytes that look like colour codes.
 pub fn print_bytes(bytes: &[u8]) -> Result<(), Failure> {
     printed(std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()))
 }
 
-fn printed(written: std::io::Result<()>) -> Result<(), Failure> {
+/// The outcome of writing to standard output.
+pub fn printed(written: std::io::Result<()>) -> Result<(), Failure> {
     match written {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(failure(format!("cannot write the output: {cause}")))
@@ -63,21 +76,20 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// Refuses to write over a file that the contracts were read from.
-    pub fn spare(&self, project: &Project) -> Result<(), Failure> {
-        let is_source = |out: &&Path| out.canonicalize().is_ok_and(|out| project.paths().contains(&out));
-        self.out.as_deref().filter(is_source).map_or(Ok(()), |out| {
-            Err(failure(format!("`{}` is among the contracts that were read: choose another file", out.display())))
-        })
-    }
-
     /// `--out`, if it is a folder or ends in a slash.
     pub fn folder(&self) -> Option<&Path> {
         self.out.as_deref().filter(|out| out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator))
     }
 
-    pub fn deliver(&self, text: &str) -> Result<Verdict, Failure> {
+    /// Refuses to replace a file that `project` was read from.
+    pub fn deliver(&self, project: &Project, text: &str) -> Result<Verdict, Failure> {
         let Some(path) = &self.out else { return print(text).map(|()| Verdict::Fine) };
+        if path.canonicalize().is_ok_and(|path| project.paths().contains(&path)) {
+            return Err(failure(format!(
+                "`{}` is among the contracts that were read: choose another file",
+                shown(path)
+            )));
+        }
         if path.is_file() && read_as_written(path).is_ok_and(|old| old == text) {
             return Ok(Verdict::Fine);
         }
@@ -115,12 +127,12 @@ pub fn replace_file(path: &Path, text: &str) -> Result<(), Failure> {
         file.write_all(text.as_bytes())?;
         file.persist(path).map(drop).map_err(std::io::Error::from)
     };
-    write().map_err(|cause| failure(format!("cannot write `{}`: {cause}", path.display())))
+    write().map_err(|cause| cannot("write", path, cause))
 }
 
 /// Rows of JSON objects as aligned columns.
 pub fn table(rows: &[Value], columns: &[&str]) -> String {
-    let cell = |row: &Value, column: &str| row[column].as_str().unwrap_or_default().replace(char::is_control, " ");
+    let cell = |row: &Value, column: &str| one_line(row[column].as_str().unwrap_or_default());
     let widths: Vec<_> = columns
         .iter()
         .map(|column| rows.iter().map(|row| cell(row, column).chars().count()).max().unwrap_or(0))

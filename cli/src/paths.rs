@@ -2,12 +2,11 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::output::{Failure, failure};
+use crate::output::{Failure, cannot};
 
 /// The canonical form of a path whose end may not exist yet.
 pub fn resolved(path: &Path) -> Result<PathBuf, Failure> {
-    let absolute =
-        std::path::absolute(path).map_err(|cause| failure(format!("cannot find `{}`: {cause}", path.display())))?;
+    let absolute = std::path::absolute(path).map_err(|cause| cannot("find", path, cause))?;
     Ok(absolute.components().fold(PathBuf::new(), |so_far, part| {
         let next = step_into(so_far, part);
         next.canonicalize().unwrap_or(next)

@@ -6,7 +6,7 @@ use event_contracts_codegen::project::Project;
 use event_contracts_codegen::settings::{self, Settings};
 use serde::de::DeserializeOwned;
 
-use crate::output::{self, Failure, failure};
+use crate::output::{self, Failure, cannot, failure};
 
 #[derive(clap::Args)]
 pub struct SourceArguments {
@@ -23,7 +23,7 @@ impl SourceArguments {
     }
 }
 
-/// For a command whose bare paths are something else.
+/// The same for a command whose positional arguments are not sources.
 #[derive(clap::Args)]
 pub struct SourceOptions {
     /// A folder, schema file or AsyncAPI document (repeatable) [default: the nearest contracts/ folder]
@@ -82,7 +82,7 @@ impl SourceFlags {
 }
 
 pub fn canonical(path: &Path) -> Result<PathBuf, Failure> {
-    path.canonicalize().map_err(|cause| failure(format!("cannot read `{}`: {cause}", path.display())))
+    path.canonicalize().map_err(|cause| cannot("read", path, cause))
 }
 
 pub fn working_folder() -> Result<PathBuf, Failure> {
@@ -96,14 +96,19 @@ pub fn load(settings: Settings) -> Result<Project, Failure> {
     Ok(project)
 }
 
-/// The same, leaving out the contracts that a mistake stops. `Project::left_out` has those mistakes.
+/// The same, but it skips the contracts that have mistakes. `Project::left_out` has those mistakes.
 pub fn load_the_rest(settings: Settings) -> Result<Project, Failure> {
     let project = Project::load_the_rest(settings, &working_folder()?)?;
     project.left_out.iter().chain(&project.warnings()).for_each(output::report);
     Ok(project)
 }
 
-/// The keys of `contracts.toml` that `T` has.
+/// The folder that the paths in `contracts.toml` start at. It is empty if there is no such file.
+pub fn settings_folder(project: &Project) -> &Path {
+    project.settings_file.and_then(|file| project.files().file(file).path.parent()).unwrap_or(Path::new(""))
+}
+
+/// Reads the keys that `T` declares from `contracts.toml`.
 pub fn stored<T: DeserializeOwned + Default>(project: &Project) -> Result<T, Failure> {
     let parsed = project.settings_file.map(|file| settings::parse(project.files(), file)).transpose();
     parsed.map(Option::unwrap_or_default).map_err(|mistake| project.located([mistake]))

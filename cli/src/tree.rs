@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::rust::emit::{BANNER, MODULE_FILE};
 
-use crate::output::{self, Failure, Verdict, failure, read_as_written, replace_file};
+use crate::output::{self, Failure, Verdict, read_as_written, replace_file};
+use crate::output_folder::remove_file;
 
 fn is_generated(path: &Path) -> bool {
     read_as_written(path).is_ok_and(|text| text.starts_with(BANNER))
@@ -24,7 +25,7 @@ fn rust_files(folder: &Path) -> Vec<PathBuf> {
 pub fn deliver(folder: &Path, files: &BTreeMap<String, String>, only_checks: bool) -> Result<Verdict, Failure> {
     let files: BTreeMap<_, _> = files.iter().map(|(path, text)| (folder.join(path), text)).collect();
     let (present, top) = (rust_files(folder), folder.join(MODULE_FILE));
-    // In a folder that this command did not start, even a generated file is another run's.
+    // Without our top file, any Rust file here is the user's or comes from another `generate`.
     let is_ours = is_generated(&top);
     if let Some(path) = present.iter().find(|path| !is_ours || (files.contains_key(*path) && !is_generated(path))) {
         let error = Diagnostic::error(format!("`{}` is in the way, and this command did not write it", path.display()));
@@ -37,13 +38,9 @@ pub fn deliver(folder: &Path, files: &BTreeMap<String, String>, only_checks: boo
         let first = changed.first().map(|(path, _)| *path).or(gone.first().copied());
         return Ok(first.map_or(Verdict::Fine, |path| output::stale(path)));
     }
-    // The top goes first, so that the next run knows the folder for ours if this one is stopped.
+    // The top file is written first, so that the next run recognizes the folder if this one is interrupted.
     changed.sort_by_key(|(path, _)| **path != top);
     changed.into_iter().try_for_each(|(path, text)| replace_file(path, text))?;
-    for path in gone {
-        fs::remove_file(path).map_err(|cause| failure(format!("cannot remove `{}`: {cause}", path.display())))?;
-        // This stops at the first folder that is not empty.
-        let _ = path.ancestors().skip(1).try_for_each(fs::remove_dir);
-    }
+    gone.into_iter().try_for_each(|path| remove_file(path))?;
     Ok(Verdict::Fine)
 }

@@ -70,9 +70,7 @@ impl Convention {
         }
     }
 
-    /// The same in the form that `validate` reads.
-    ///
-    /// That is the body, but for `headers`, whose body says nothing: then it is the whole record, as it is for Avro.
+    /// The same in the form that `validate` reads: the body, or the whole record if the body does not name its contract.
     pub fn example(self, contract: &Contract, payload: &Value) -> Result<Value, Error> {
         let record = self.record(contract, payload)?;
         if contract.encoding.avro.is_some() && self != Self::Cloudevents {

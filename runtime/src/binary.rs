@@ -19,7 +19,7 @@ pub trait Binary {
     /// The value of the contract's `partitionKey`, as text.
     fn key(&self) -> Option<String>;
 
-    /// That of its schema, for Avro.
+    /// The fingerprint of an Avro contract's schema.
     fn fingerprint(&self) -> Option<u64> {
         None
     }
@@ -41,7 +41,7 @@ pub struct Body<'a> {
     pub(crate) fingerprint: Option<&'a str>,
     #[cfg(feature = "avro")]
     pub(crate) avro_writers: &'a [Arc<crate::avro::internal::Resolution>],
-    /// What a codec has found the writer to be without an id. A relay gets it back as `writer`.
+    /// The writer's schema, if a codec has identified it without an id. A relay gets it back as `writer`.
     pub(crate) found: OnceCell<Writer>,
     /// Whether fields were dropped, once the codec has noted a loss.
     loss: Cell<Option<bool>>,

@@ -1,6 +1,6 @@
 //! A decimal's digits as Avro holds them, and as text.
 
-/// Of a number that fits 128 bits only without its last zeros.
+/// The size limit for a number that fits in 128 bits only after its trailing zeros are removed.
 const MAX_WIDE_BYTES: usize = 64;
 
 /// The digits and the scale of a decimal in big-endian two's complement. `None` if they need more than 128 bits,

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::schema::{Kind, Schema, TypeId};
 
-/// Defaults inside defaults multiply, and may have no end.
+/// A default may use other defaults, so its size can grow exponentially or without end.
 const MAX_DEPTH: usize = 64;
 const MAX_VALUES: usize = 10_000;
 

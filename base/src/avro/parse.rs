@@ -9,10 +9,10 @@ use super::schema::{Field, Kind, Logical, Name, Schema, Type, TypeId, Unit, spli
 const MAX_DEPTH: usize = 128;
 /// Names are copied into every type of a namespace, and an unknown symbol into every value that has it.
 const MAX_NAME_BYTES: usize = 512;
-/// That of the widest databases. A decimal with more is read as its bytes.
+/// The precision of the widest databases. A decimal with more is read as its bytes.
 const MAX_PRECISION: u16 = 1000;
 
-/// A JSON value. The generator's know their places in their files.
+/// A JSON value. The generator has its own kind, which knows its place in its file.
 pub trait Json: Clone {
     fn member(&self, key: &str) -> Option<Self>;
     fn list(&self) -> Option<Vec<Self>>;
@@ -24,7 +24,7 @@ pub trait Json: Clone {
     fn is_beside(&self, other: &Self) -> bool;
 }
 
-/// What a schema may use without holding it.
+/// The definitions that a schema may use from other documents.
 pub trait Library<J> {
     /// The definition of a full name that `place` uses.
     fn definition(&mut self, name: &str, place: &J) -> Option<J>;
@@ -230,7 +230,7 @@ impl<J: Json> Parser<'_, J> {
                 return mistake(json, format!("`{full}` is defined twice"));
             }
         }
-        // Until it is finished it counts as taking bytes, which is true of a type that holds itself.
+        // The placeholder is not empty, because a type that refers to itself always takes bytes.
         let id = self.add(json, Kind::Fixed(1));
         self.named.insert(full.clone(), id);
         self.types[id].name = Some(Name { full: full.clone(), aliases: aliases(json)? });

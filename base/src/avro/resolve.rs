@@ -10,7 +10,7 @@ pub type StepId = usize;
 /// The position of a field that the reader does not have.
 pub const SKIPPED: usize = usize::MAX;
 
-/// The first step is the root's. What cannot be read is a step too, since a writer may never write it.
+/// The first step is the root's. A mismatch is a step too, so that it fails only if a datum contains it.
 #[derive(Debug, Default)]
 pub struct Plan {
     pub steps: Vec<Step>,
@@ -34,7 +34,7 @@ pub struct Step {
     pub is_text: bool,
 }
 
-/// What is in the bytes.
+/// What the writer has put in the bytes.
 #[derive(Debug)]
 #[repr(u8)]
 pub enum Action {
@@ -134,7 +134,7 @@ impl Step {
 struct Resolver<'s> {
     writer: &'s Schema,
     reader: &'s Schema,
-    /// That of each step.
+    /// The pair of each step.
     pairs: Vec<Pair>,
     ids: HashMap<Pair, StepId>,
     drops_fields: bool,
@@ -233,7 +233,7 @@ impl<'s> Resolver<'s> {
         let mut steps = Vec::new();
         for (at, (field, position)) in written.iter().zip(positions).enumerate() {
             let known = wanted.get(position);
-            // Every skip that is left takes a byte, so no schema can make skipping cost more than its input.
+            // An empty field needs no skipping. So each skip takes a byte, and its cost is bounded by the input.
             if known.is_some() || !self.schema(is_default)[field.ty].is_empty {
                 let step = self.id(is_default, Some(field.ty), known.map(|known| known.ty));
                 let name = known.unwrap_or(field).name.clone();

@@ -5,12 +5,14 @@ use event_contracts_codegen::files::shown;
 
 use crate::findings::{self, counted};
 use crate::output::{self, Failure, Verdict};
+use crate::output_folder::Update;
 use crate::pact::{self, Pacts};
 use crate::paths::resolved;
-use crate::site::{self, Output};
+use crate::site;
 use crate::sources::{self, SourceArguments, canonical};
 use crate::wire::Convention;
 
+const MANIFEST: &str = "contracts-site.txt";
 /// The search for contracts passes over a folder that has this file.
 const GENERATED_MARK: (&str, &str) = ("CACHEDIR.TAG", "Signature: 8a477f597d28d172789f06886806bc55\n");
 
@@ -59,14 +61,21 @@ pub fn run(Arguments { out, check, title, pacts, wire, sources }: Arguments) -> 
         return Err(error.help("give the site a folder of its own").into());
     }
     let pacts = Pacts::load(&if pacts.is_empty() { pact::configured_paths(&project)? } else { pacts })?;
-    let (readings, unknown) = pact::readings(&project, &pacts)?;
+    let (usages, unknown) = pact::usages(&project, &pacts)?;
     anstream::eprint!("{}", findings::text(&Vec::from_iter(&unknown)));
     let wire = wire.or(Convention::of(&project)?);
-    let mut files = site::build(&mut project, &readings, &title, wire)?;
+    let mut files = site::build(&mut project, &usages, &title, wire)?;
     files.extend(is_among_sources.then(|| (GENERATED_MARK.0.to_owned(), GENERATED_MARK.1.to_owned())));
 
-    let site = Output::new(&out, &files)?;
+    let site = Update::replacing(&out, MANIFEST, &files)?;
     if !check {
+        if let Some(path) = site.users_file() {
+            let error = Diagnostic::error(format!(
+                "`{}` is in the way: this command did not write it, or it was edited",
+                shown(&path)
+            ));
+            return Err(error.help("move it away, or choose another `--out`").into());
+        }
         site.write()?;
         let (contracts, front) = (counted(project.model.contracts.len(), "contract"), shown(&out.join("index.html")));
         return output::print(&format!("{contracts} in the catalogue at {front}\n")).map(|()| Verdict::Fine);

@@ -3,10 +3,10 @@ use event_contracts_codegen::diagnostic::Diagnostic;
 use crate::avro::Datum;
 use crate::findings::{code, visible_json};
 use crate::output::{self, Failure, Verdict, failure};
-use crate::protobuf;
 use crate::reader::info;
 use crate::sample::Sampler;
 use crate::sources::{self, SourceArguments};
+use crate::unsupported;
 use crate::wire::Convention;
 
 /// Prints a valid sample message of a contract
@@ -40,7 +40,7 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         let error = Diagnostic::error(format!("{} matches several contracts", code(&arguments.id)));
         return Err(error.help(format!("name one, such as {}", ids.join(" or "))).into());
     };
-    protobuf::EXAMPLE.refuse(contract)?;
+    unsupported::EXAMPLE.refuse(contract)?;
     let sampler = Sampler::new(&project.model);
     let payload = sampler.payload(contract, arguments.seed).ok_or_else(|| {
         Diagnostic::error(format!("no valid message was found for {}", code(&contract.routing.id)))

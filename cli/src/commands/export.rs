@@ -49,7 +49,7 @@ enum Format {
 
 pub fn run(Arguments { target: Target::Asyncapi(arguments) }: Arguments) -> Result<Verdict, Failure> {
     let mut project = sources::load(arguments.sources.settings())?;
-    crate::protobuf::EXPORT.leave_out(&mut project.model)?;
+    crate::unsupported::EXPORT.leave_out(&mut project.model)?;
     let document = export::asyncapi(&project.model, Info { title: arguments.title, version: arguments.api_version });
 
     let out = arguments.destination.out.as_deref();
@@ -59,6 +59,6 @@ pub fn run(Arguments { target: Target::Asyncapi(arguments) }: Arguments) -> Resu
         Format::Yaml => serde_saphyr::to_string(&document).map_err(|why| why.to_string()),
     };
     let text = text.map_err(|cause| failure(format!("cannot write the document: {cause}")))?;
-    arguments.destination.spare(&project)?;
-    arguments.destination.deliver(&text)
+
+    arguments.destination.deliver(&project, &text)
 }

@@ -63,6 +63,6 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let code = emit(&project.model, &names);
     match arguments.destination.folder() {
         Some(folder) => tree::deliver(folder, &code.to_files(), arguments.destination.check),
-        None => arguments.destination.deliver(&code.to_source()),
+        None => arguments.destination.deliver(&project, &code.to_source()),
     }
 }

@@ -45,7 +45,7 @@ fn rule(id: &str) -> Result<LintRule, &'static str> {
 
 pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let mut project = sources::load_the_rest(arguments.sources.settings())?;
-    crate::protobuf::LINT.skip(&mut project.model);
+    crate::unsupported::LINT.skip(&mut project.model);
     let flags =
         [(arguments.allow, Severity::Allow), (arguments.warn, Severity::Warn), (arguments.deny, Severity::Deny)];
     let overrides = flags.into_iter().flat_map(|(rules, severity)| rules.into_iter().map(move |rule| (rule, severity)));

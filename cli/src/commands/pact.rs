@@ -7,9 +7,9 @@ use serde::Serialize;
 use crate::findings::{Finding, Format, Level, counted, visible_json};
 use crate::output::{self, Destination, Failure, Verdict, failure};
 use crate::pact::{self, Pacts, Parties, ReadField, Records, Verifier};
-use crate::protobuf::PACT;
 use crate::rules::PactRule;
 use crate::sources::{self, SourceArguments, SourceOptions};
+use crate::unsupported::PACT;
 use crate::waivers;
 use crate::wire::Convention;
 
@@ -111,7 +111,7 @@ struct Row<'a> {
     consumer: &'a str,
     description: &'a str,
     contracts: Vec<&'a str>,
-    /// Whether only its fields tell which contract it is about.
+    /// Whether the contract was guessed from the fields, because the pact names none.
     guessed: bool,
 }
 
@@ -126,13 +126,13 @@ pub fn run(Arguments { action }: Arguments) -> Result<Verdict, Failure> {
 fn export(Export { consumer, provider, fields, wire, destination, sources }: Export) -> Result<Verdict, Failure> {
     let mut project = sources::load(sources.settings())?;
     PACT.leave_out(&mut project.model)?;
-    destination.spare(&project)?;
+
     let convention = wire.or(Convention::of(&project)?);
     let (pact, warnings) = pact::export(&project.model, &Parties { consumer, provider }, &fields, convention)?;
     if !warnings.is_empty() {
         output::report(&project.located(warnings));
     }
-    destination.deliver(&visible_json(&format!("{pact:#}\n")))
+    destination.deliver(&project, &visible_json(&format!("{pact:#}\n")))
 }
 
 fn verify(Verify { files, named, wire, format, sources }: Verify) -> Result<Verdict, Failure> {
@@ -157,7 +157,7 @@ fn verify(Verify { files, named, wire, format, sources }: Verify) -> Result<Verd
         rows.push(Row { consumer, description, contracts, guessed: verified.is_guessed });
         findings.extend(verified.findings);
     }
-    // A waiver may be for a pact that was not named.
+    // If only some pacts are verified, an unused waiver may be for one of the others.
     let is_checked = |id: &str| is_whole && PactRule::named(id).is_some_and(|rule| rule != PactRule::StillRead);
     let unused = waivers::apply(&project, &mut findings, is_checked)?;
     let findings = Vec::from_iter(findings.iter().chain(&unused));

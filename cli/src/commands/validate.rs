@@ -1,5 +1,5 @@
 use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind, IsTerminal, Read, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use event_contracts::registry::Registry;
@@ -9,13 +9,13 @@ use event_contracts_codegen::project::Project;
 use event_contracts_codegen::select;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::output::{self, Failure, Verdict, failure};
-use crate::protobuf::VALIDATE;
+use crate::output::{self, Failure, Format, Verdict, failure, one_line};
 use crate::registry;
 use crate::sources::{self, SourceOptions};
-use crate::validate::judge::{Form, Judge, Outcome};
+use crate::unsupported::VALIDATE;
 use crate::validate::messages;
-use crate::validate::report::{Format, Report};
+use crate::validate::report::Report;
+use crate::validate::validator::{InputForm, Outcome, Validator};
 use crate::wire::Convention;
 
 const STANDARD_INPUT: &str = "-";
@@ -52,6 +52,7 @@ pub struct Arguments {
     /// List only the unknown and the invalid messages
     #[arg(long, short)]
     quiet: bool,
+    /// `json` prints JSON Lines: an object for each message, then one with the counts
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
@@ -76,7 +77,7 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     let contracts = contracts(&arguments, &model, form.wire.is_none())?;
     let arrays_are_lists = form.wire.is_some() || form.is_record || !may_be_array(&model, contracts[0]);
     let bare_avro = contracts[0].encoding.avro.clone().filter(|_| form.wire.is_none() && !form.is_record);
-    let mut judge = Judge::new(&model, contracts, form, arguments.strict);
+    let mut validator = Validator::new(&model, contracts, form, arguments.strict);
 
     let progress = progress_bar(&arguments.files)?;
     let is_watched = io::stdout().is_terminal();
@@ -89,10 +90,10 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         let mut on_message = |line, message: Result<&[u8], String>| {
             is_empty = false;
             if let (Some(registry), Ok(json)) = (&registry, &message) {
-                judge.resolve(registry, json).map_err(|cause| io::Error::other(cause.cause().clone()))?;
+                validator.resolve(registry, json).map_err(|cause| io::Error::other(cause.cause().clone()))?;
             }
             let outcome = match message {
-                Ok(json) => judge.judge(json),
+                Ok(json) => validator.validate(json),
                 Err(cause) => Outcome::unreadable("syntax", format!("well-formed JSON ({cause})")),
             };
             let crosses_bar = is_watched && report.lists(&outcome);
@@ -113,17 +114,13 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         }
     }
     progress.finish_and_clear();
-    match written.and_then(|()| report.finish()) {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
-            Err(failure(format!("cannot write the output: {cause}")))
-        }
-        // An unknown message may be one of a contract that was left out.
-        _ if report.has_invalid() || (is_partial && report.has_unknown()) => Ok(Verdict::Findings),
-        _ => Ok(Verdict::Fine),
-    }
+    output::printed(written.and_then(|()| report.finish()))?;
+    // An unknown message may belong to a contract that was left out.
+    let has_failed = report.has_invalid() || (is_partial && report.has_unknown());
+    Ok(if has_failed { Verdict::Findings } else { Verdict::Fine })
 }
 
-fn form(arguments: &Arguments, project: &Project) -> Result<Form, Failure> {
+fn form(arguments: &Arguments, project: &Project) -> Result<InputForm, Failure> {
     let (stored, is_named) = (Convention::of(project)?, arguments.named.is_some());
     let convention = match (arguments.wire, is_named) {
         (Some(Convention::Headers), true) if !arguments.records => None,
@@ -135,7 +132,12 @@ fn form(arguments: &Arguments, project: &Project) -> Result<Form, Failure> {
         })?),
     };
     let is_record = arguments.records || convention == Some(Convention::Headers);
-    Ok(Form { wire: convention.map(Convention::wire), for_bare_avro: Convention::Headers.wire(), is_record, is_named })
+    Ok(InputForm {
+        wire: convention.map(Convention::wire),
+        for_bare_avro: Convention::Headers.wire(),
+        is_record,
+        is_named,
+    })
 }
 
 fn contracts<'m>(arguments: &Arguments, model: &'m Model, are_bare: bool) -> Result<Vec<&'m Contract>, Failure> {
@@ -146,7 +148,7 @@ fn contracts<'m>(arguments: &Arguments, model: &'m Model, are_bare: bool) -> Res
     let majors: Vec<_> = all().filter(|contract| contract.routing.name.value == event).collect();
     match (exact, majors.len()) {
         (_, 0) => Err(select::no_match(named, all().map(|contract| contract.routing.id.as_str())).into()),
-        // There the payload's version picks the major.
+        // Under `hybrid`, the payload's version picks the major, so all of them are needed.
         (Some(contract), _) if arguments.wire != Some(Convention::Hybrid) => Ok(vec![contract]),
         (None, 2..) if are_bare => {
             let ids: Vec<_> = majors.iter().map(|contract| format!("`{}`", contract.routing.id)).collect();
@@ -166,7 +168,7 @@ fn may_be_array(model: &Model, contract: &Contract) -> bool {
         .map_or_else(|| model[contract.payload.root].body.types().into_iter().any(is_array), |_| is_array(&root))
 }
 
-/// It draws only on a terminal. Making it finds a missing file before any work is done.
+/// It draws only on a terminal. It needs the size of each file, so it also reports a missing one early.
 fn progress_bar(files: &[PathBuf]) -> Result<ProgressBar, Failure> {
     let mut total = Some(0);
     for path in files {
@@ -190,11 +192,7 @@ fn open(path: &Path) -> io::Result<Box<dyn Read>> {
 }
 
 fn shown(path: &Path) -> String {
-    if path.as_os_str() == STANDARD_INPUT {
-        "stdin".to_owned()
-    } else {
-        path.display().to_string().replace(char::is_control, " ")
-    }
+    if path.as_os_str() == STANDARD_INPUT { "stdin".to_owned() } else { one_line(&path.display().to_string()) }
 }
 
 fn unreadable(path: &Path, cause: &io::Error) -> Failure {

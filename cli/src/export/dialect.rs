@@ -41,14 +41,14 @@ fn is_allowed(key: &str, value: &Spanned) -> bool {
 }
 
 impl Dialect<'_> {
-    /// A payload or headers, without what its message says.
-    pub fn respell_root(&self, root: &Spanned, definitions: Option<Spanned>) -> Spanned {
+    /// A payload or headers, without the keywords that are exported on the message instead.
+    pub fn convert_root(&self, root: &Spanned, definitions: Option<Spanned>) -> Spanned {
         let own = root.members().iter().filter(|member| !matches!(&*member.key, "x-event" | "examples"));
         let own = Spanned::new(root.span, Json::Object(own.cloned().collect()));
-        self.respell(if root.is_object() { &own } else { root }, definitions)
+        self.convert(if root.is_object() { &own } else { root }, definitions)
     }
 
-    pub fn respell(&self, schema: &Spanned, definitions: Option<Spanned>) -> Spanned {
+    pub fn convert(&self, schema: &Spanned, definitions: Option<Spanned>) -> Spanned {
         if !schema.is_object() {
             return schema.clone();
         }
@@ -70,11 +70,11 @@ impl Dialect<'_> {
             members.insert(at, ("allOf", self.make.list(parts)));
         }
         members.push(("definitions", definitions));
-        self.make.object(members).unwrap_or_else(|| Spanned::object(schema.span, []))
+        self.make.object_or_empty(members)
     }
 
     fn keyword<'k>(&self, schema: &Spanned, key: &'k str, value: &Spanned) -> (&'k str, Option<Spanned>) {
-        let sub = |schema: &Spanned| Some(self.respell(schema, None));
+        let sub = |schema: &Spanned| Some(self.convert(schema, None));
         let name = match key {
             // An untyped tuple takes any value, and with `items` it would be read as an array.
             "prefixItems" if !self.schemas.untyped_tuples.contains(&schema.span) => "items",
@@ -97,7 +97,7 @@ impl Dialect<'_> {
             (_, Some(Holds::Schema | Holds::SchemaOrSchemas)) => sub(value),
             (_, Some(Holds::SchemaByKey)) => {
                 let members = value.members().iter().map(|member| (&member.key, sub(&member.value)));
-                self.make.object(members).or_else(|| Some(value.clone()))
+                Some(self.make.object_or_empty(members))
             }
             _ => is_allowed(key, value).then(|| value.clone()),
         };
@@ -106,21 +106,21 @@ impl Dialect<'_> {
 
     /// AsyncAPI's `discriminator` has no `mapping`, so a branch whose name does not give its tag must state it.
     fn branch(&self, union: &Spanned, branch: &Spanned) -> Option<Spanned> {
-        let (respelled, make) = (self.respell(branch, None), self.make);
+        let (converted, make) = (self.convert(branch, None), self.make);
         let written = branch.get("$ref").and_then(SchemaId::referred_by).map(|id| self.schemas[id].name.as_str());
-        let exported = respelled.str_of("$ref").and_then(|text| text.rsplit('/').next());
+        let exported = converted.str_of("$ref").and_then(|text| text.rsplit('/').next());
         let tags = self.tags.get(&branch.span).copied().unwrap_or_default();
         let tags: Vec<_> = tags.iter().filter_map(|tag| Some(Spanned::new(branch.span, scalar(tag)?))).collect();
         let keeps_its_name = union.at("/discriminator/mapping").is_none() && written == exported;
         let Some(key) = keywords::discriminator(union).filter(|_| !keeps_its_name && !tags.is_empty()) else {
-            return Some(respelled);
+            return Some(converted);
         };
         let values = match &tags[..] {
             [tag] => ("const", Some(tag.clone())),
             _ => ("enum", make.list(tags.into_iter().map(Some))),
         };
         make.object([
-            ("allOf", make.list([Some(respelled)])),
+            ("allOf", make.list([Some(converted)])),
             ("properties", make.object([(key, make.object([values]))])),
             ("required", make.list([make.text(key)])),
         ])

@@ -22,8 +22,12 @@ impl Maker {
 
     /// `None` if no key has a value.
     pub fn object(self, members: impl IntoIterator<Item = (impl Into<String>, Option<Spanned>)>) -> Option<Spanned> {
-        let members: Vec<_> = members.into_iter().filter_map(|(key, value)| Some(Member::new(key, value?))).collect();
-        (!members.is_empty()).then(|| Spanned::new(self.0, Json::Object(members)))
+        Some(self.object_or_empty(members)).filter(|object| !object.members().is_empty())
+    }
+
+    pub fn object_or_empty(self, members: impl IntoIterator<Item = (impl Into<String>, Option<Spanned>)>) -> Spanned {
+        let members = members.into_iter().filter_map(|(key, value)| Some(Member::new(key, value?)));
+        Spanned::new(self.0, Json::Object(members.collect()))
     }
 
     pub fn reference(self, pointer: impl Into<String>) -> Option<Spanned> {

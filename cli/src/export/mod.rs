@@ -4,6 +4,7 @@ mod avro;
 mod dialect;
 mod maker;
 mod schemas;
+mod x_event;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -11,13 +12,12 @@ use event_contracts_base::address::parameter_names;
 use event_contracts_base::pointer;
 use event_contracts_codegen::json::{Json, Spanned};
 use event_contracts_codegen::model::protobuf::Protobuf;
-use event_contracts_codegen::model::routing::{CORRELATION_ID, MESSAGE_ID, text_of};
-use event_contracts_codegen::model::{
-    Channel, ChannelMessage, Codec, Contract, Model, Parameter, Routing, Rule, Source, Sourced,
-};
+use event_contracts_codegen::model::routing::{CORRELATION_ID, text_of};
+use event_contracts_codegen::model::{Channel, ChannelMessage, Codec, Contract, Model, Parameter, Routing, Rule};
 
 use self::maker::{Maker, fresh_key};
 use self::schemas::Schemas;
+pub use self::x_event::x_event;
 
 pub struct Info {
     pub title: String,
@@ -78,47 +78,18 @@ fn message_part(key: &str, part: &str) -> String {
 
 fn message(contract: &Contract, is_deprecated: bool, key: &str, schemas: &Schemas, make: Maker) -> Option<Spanned> {
     let Contract { routing, encoding, description, examples, .. } = contract;
-    let (version, text) = (routing.version.value, |fact: &Option<Sourced<String>>| make.text(text_of(fact)?));
-    // What is guessed from the payload is guessed again from the export.
-    let place = |what: &str, fact: Option<&Sourced<String>>| match fact {
-        Some(fact) => make.text(&fact.value).filter(|_| matches!(fact.source, Source::Stated(_))),
-        None => {
-            routing.absent_fields.iter().any(|own| own.value == what).then(|| Spanned::new(make.0, Json::Bool(false)))
-        }
-    };
-    let event = [
-        ("name", make.text(&routing.name.value)),
-        ("version", make.text(version.minor.map_or_else(|| version.major.to_string(), |_| version.to_string()))),
-        (
-            "type",
-            if routing.other_types.is_empty() {
-                text(&routing.wire_type)
-            } else {
-                make.list(routing.wire_types().map(|own| make.text(own)))
-            },
-        ),
-        ("topic", text(&routing.topic)),
-        ("partitionKey", text(&routing.partition_key)),
-        (
-            "typeField",
-            place("type", routing.type_field.as_ref().map(|field| field.with(field.value.pointer.clone())).as_ref()),
-        ),
-        ("versionField", place("version", routing.version_field.as_ref())),
-        ("idField", place("id", routing.metadata_field(MESSAGE_ID))),
-    ];
-    // Those of an Avro contract are in its JSON form, which other tools would not know.
+
+    let content_type =
+        text_of(&encoding.content_type).or((encoding.codec != Codec::Json).then(|| encoding.codec.content_type()));
+    // An Avro contract's examples are in its JSON form, which other tools do not know.
     let examples = examples.iter().filter(|example| encoding.avro.is_none() && !dialect::holds_reference(example));
     make.object([
         ("name", make.text(&routing.id)),
-        (
-            "contentType",
-            text(&encoding.content_type)
-                .or_else(|| make.text(encoding.codec.content_type()).filter(|_| encoding.codec != Codec::Json)),
-        ),
+        ("contentType", content_type.and_then(|text| make.text(text))),
         ("correlationId", make.object([("location", correlation_location(routing).and_then(|text| make.text(text)))])),
         ("description", description.as_ref().and_then(|text| make.text(text))),
         ("deprecated", is_deprecated.then(|| Spanned::new(make.0, Json::Bool(true)))),
-        ("x-event", make.object(event)),
+        ("x-event", Some(x_event(contract))),
         ("headers", schemas.at(&message_part(key, "headers"))),
         (
             "payload",
@@ -163,7 +134,7 @@ impl Route<'_> {
         self.declared.iter().flat_map(|channel| &channel.parameters)
     }
 
-    /// The pointer to the rules that AsyncAPI 3 has no place for.
+    /// The pointer to a parameter's schema. It is an extension, since AsyncAPI 3 has no schemas for parameters.
     fn parameter_schema(&self, name: &str) -> String {
         format!("#/channels/{}/parameters/{name}/x-schema", self.name)
     }
@@ -204,8 +175,9 @@ fn channel(route: &Route, key_of: &HashMap<&String, String>, schemas: &Schemas, 
         let rules = route.parameters().filter(|each| each.name == name).flat_map(|each| &each.rules);
         let values = rules.flat_map(|rule| if let Rule::OneOf(values) = rule { &values[..] } else { &[] });
         let listed = make.list(values.map(|value| make.text(value.as_str()?)));
-        let parameter = make.object([("enum", listed), ("x-schema", schemas.at(&route.parameter_schema(name)))]);
-        (name, parameter.or_else(|| Some(Spanned::object(make.0, []))))
+        let parameter =
+            make.object_or_empty([("enum", listed), ("x-schema", schemas.at(&route.parameter_schema(name)))]);
+        (name, Some(parameter))
     });
     let messages = route.messages.iter().map(|message| &key_of[&message.id]);
     let description = route.declared.and_then(|channel| channel.description.as_ref());

@@ -19,7 +19,7 @@ impl Schemas {
     /// `roots` are the payloads, headers and parameters, each with its pointer in the document.
     pub fn of(model: &Model, roots: &[(String, SchemaId)], make: Maker) -> Self {
         let mut targets: HashMap<_, _> = roots.iter().rev().map(|(pointer, id)| (*id, pointer.clone())).collect();
-        // Nothing refers to the subtypes of a schema with a `discriminator`: they are known by standing beside it.
+        // No `$ref` leads to the subtypes of a schema with a `discriminator`, so they are added here.
         let subtypes = variants(model).filter_map(|variant| variant.branch.as_ref()?.subtype);
         let (mut held, mut taken) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, HashSet<_>>::new());
         for id in model.schemas.reachable(subtypes.chain(roots.iter().map(|(_, id)| *id))) {
@@ -36,12 +36,12 @@ impl Schemas {
         let dialect = Dialect { schemas: &model.schemas, targets, tags: tags.collect(), make };
         let mut held_by = |holder| {
             let held = held.remove(&holder).unwrap_or_default();
-            make.object(held.into_iter().map(|(key, schema)| (key, Some(dialect.respell(schema, None)))))
+            make.object(held.into_iter().map(|(key, schema)| (key, Some(dialect.convert(schema, None)))))
         };
         let shared = held_by(None);
         let root = |(pointer, id): &(String, SchemaId)| {
             let definitions = held_by(Some(format!("{pointer}/definitions")));
-            (pointer.clone(), dialect.respell_root(&model.schemas[*id].body, definitions))
+            (pointer.clone(), dialect.convert_root(&model.schemas[*id].body, definitions))
         };
         Self { roots: roots.iter().map(root).collect(), shared }
     }
@@ -56,7 +56,7 @@ fn variants(model: &Model) -> impl Iterator<Item = &Variant> {
         let parts = contracts.iter().flat_map(|own| own.headers.into_iter().chain([own.payload]));
         HashSet::<_>::from_iter(model.reachable(parts.map(|part| part.root).chain(more.iter().copied())))
     };
-    // What a user's own type stands for is in neither.
+    // A definition that a user's own type replaces is in neither set, and must be kept.
     let (used, beside) = (reached(&model.contracts, &[]), reached(&model.referenced, &model.offered));
     let bodies = model.ids().filter(move |id| used.contains(id) || !beside.contains(id)).map(|id| &model[id].body);
     bodies.flat_map(|body| if let Body::Union(union) = body { &union.variants[..] } else { &[] })

@@ -13,7 +13,7 @@ use event_contracts_codegen::files::shown;
 use event_contracts_codegen::project::Project;
 use event_contracts_codegen::settings::Settings;
 
-use crate::output::{self, Failure, failure};
+use crate::output::{self, Failure, cannot};
 use crate::paths::slashed;
 use crate::wire::Convention;
 
@@ -53,7 +53,7 @@ impl Start {
             load(&named)?;
             return Ok(Self::Adopted(named.into_iter().map(relative).collect()));
         }
-        // A new `contracts/` here would hide the one that a build finds above.
+        // A build uses the nearest `contracts/` above, so adopt that one instead of hiding it with a new one.
         let nearest = Project::configured(Settings::default(), folder, None).map(|project| project.settings.sources);
         let mut nearest = nearest.unwrap_or_default().into_iter();
         let nearest = nearest.find(|place| load(std::slice::from_ref(place)).err().is_none_or(|cause| !cause.is_empty));
@@ -94,7 +94,7 @@ pub fn create(path: &Path, text: &str) -> Result<(), Failure> {
     }
     let made = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::File::create_new(path));
     let written = made.and_then(|mut file| file.write_all(text.as_bytes()));
-    written.map_err(|cause| failure(format!("cannot write `{}`: {cause}", shown(path))))?;
+    written.map_err(|cause| cannot("write", path, cause))?;
     output::print(&format!("wrote {}\n", shown(path)))
 }
 

@@ -3,7 +3,7 @@
 use event_contracts_base::avro::Logical;
 use event_contracts_codegen::model::Avro;
 
-use super::Breach;
+use super::Violation;
 use crate::findings::code;
 use crate::rules::LintRule;
 
@@ -26,9 +26,9 @@ fn meant<'k>(word: &str, known: &[&'k str]) -> Option<&'k str> {
     known.iter().copied().find(|own| strsim::osa_distance(&word.to_lowercase(), &own.to_lowercase()) <= 1)
 }
 
-pub fn breaches(avro: &Avro) -> Vec<Breach> {
+pub fn violations(avro: &Avro) -> Vec<Violation> {
     let mut found = Vec::new();
-    let mut add = |span, message| found.push(Breach::new(LintRule::MisspeltKeyword, span, message));
+    let mut add = |span, message| found.push(Violation::new(LintRule::MisspeltKeyword, span, message));
     for (ty, source) in avro.schema.types.iter().zip(&avro.sources) {
         let fields = source.items_of("fields");
         for member in fields.iter().chain([source]).flat_map(|node| node.members()) {

@@ -6,15 +6,15 @@ use event_contracts_base::pointer;
 use event_contracts_codegen::model::{BRANCH, Contract, Field, Format, JsonType, Kind, Model, Presence, Type};
 use heck::ToSnakeCase;
 
-use super::Breach;
+use super::Violation;
 use super::spelling::Spelling;
 use crate::findings::code;
 use crate::rules::LintRule;
-use crate::shape::{self, Case, Step};
+use crate::shape::{self, Case};
 
 const MONEY: [&str; 10] =
     ["amount", "price", "cost", "fee", "balance", "subtotal", "salary", "revenue", "cents", "minor"];
-/// Money only where a currency stands beside them, or the number has a fraction and no other word says what it counts.
+/// These mean money only beside a currency, or as the whole name of a floating-point field.
 const MAYBE_MONEY: [&str; 5] = ["total", "tax", "discount", "refund", "charge"];
 /// Their form is fixed by W3C Trace Context.
 const FOREIGN_IDS: [&str; 2] = ["trace", "span"];
@@ -36,7 +36,7 @@ fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|each| each == word)
 }
 
-pub(super) fn breaches(model: &Model, contract: &Contract, spelling: Spelling) -> Vec<Breach> {
+pub(super) fn violations(model: &Model, contract: &Contract, spelling: Spelling) -> Vec<Violation> {
     let root = Type::of(Kind::Named(contract.payload.root));
     let mut found =
         Vec::from_iter(command_name(contract).into_iter().chain(loose_partition_key(model, contract, &root)));
@@ -46,18 +46,18 @@ pub(super) fn breaches(model: &Model, contract: &Contract, spelling: Spelling) -
             if !seen.insert(case.identity()) {
                 continue;
             }
-            // A currency further out is that of everything inside.
+            // A currency in an outer object applies to everything inside it.
             let has_currency =
                 has_currency || case.fields().iter().any(|field| field.name.to_lowercase().contains("currency"));
             for field in case.fields() {
-                let path = format!("{path}{}", Step::Key(field.name.clone()).in_pointer());
+                let path = format!("{path}{}", pointer::step(&field.name));
                 // In Avro's JSON form, a union's value may stand under the name of its branch.
                 let is_branch =
                     contract.encoding.avro.is_some() && case.definition.is_some_and(|own| own.origin.role == BRANCH);
-                let own = field_breaches(model, field, has_currency, spelling).into_iter().filter(|_| !is_branch);
-                found.extend(own.map(|(rule, predicate)| Breach {
+                let own = field_violations(model, field, has_currency, spelling).into_iter().filter(|_| !is_branch);
+                found.extend(own.map(|(rule, predicate)| Violation {
                     path: path.clone(),
-                    ..Breach::new(rule, field.notes.span, format!("{} {predicate}", code(&path)))
+                    ..Violation::new(rule, field.notes.span, format!("{} {predicate}", code(&path)))
                 }));
                 pending.push_back((&field.ty, path, has_currency));
             }
@@ -71,7 +71,7 @@ pub(super) fn breaches(model: &Model, contract: &Contract, spelling: Spelling) -
     found
 }
 
-fn field_breaches(model: &Model, field: &Field, has_currency: bool, spelling: Spelling) -> Vec<(LintRule, String)> {
+fn field_violations(model: &Model, field: &Field, has_currency: bool, spelling: Spelling) -> Vec<(LintRule, String)> {
     let (words, mut found) = (words(&field.name), Vec::new());
     let cases = shape::cases(model, &field.ty);
     let free: Vec<_> = cases.iter().filter(|case| case.ty.kind != Kind::Any && case.listed().is_none()).collect();
@@ -103,7 +103,7 @@ fn field_breaches(model: &Model, field: &Field, has_currency: bool, spelling: Sp
     found
 }
 
-fn command_name(contract: &Contract) -> Option<Breach> {
+fn command_name(contract: &Contract) -> Option<Violation> {
     let name = contract.routing.segments().next_back()?;
     let mut words = words(name);
     words.pop_if(|word| word == "event" || word == "message");
@@ -113,10 +113,10 @@ fn command_name(contract: &Contract) -> Option<Breach> {
     let is_imperative = before.first().is_some_and(commands) || (commands(last) && !is_among(NOUNS, last));
     let is_command = is_imperative && !words.iter().any(is_past);
     let message = format!("{} reads as a command, not as a fact in the past tense", code(name));
-    is_command.then(|| Breach::new(LintRule::EventNamedAsCommand, contract.declaration.span, message))
+    is_command.then(|| Violation::new(LintRule::EventNamedAsCommand, contract.declaration.span, message))
 }
 
-fn loose_partition_key(model: &Model, contract: &Contract, root: &Type) -> Option<Breach> {
+fn loose_partition_key(model: &Model, contract: &Contract, root: &Type) -> Option<Violation> {
     let key = contract.routing.partition_key.as_ref()?;
     let pointer = &key.value;
     let cases = pointer::keys(pointer).try_fold(shape::cases(model, root), |holders, step| {
@@ -130,5 +130,5 @@ fn loose_partition_key(model: &Model, contract: &Contract, root: &Type) -> Optio
         Some(_) => return None,
     };
     let message = format!("the partition key {} {fault}", code(pointer));
-    Some(Breach { path: pointer.to_owned(), ..Breach::new(LintRule::PartitionKeyNotRequired, key.span, message) })
+    Some(Violation { path: pointer.to_owned(), ..Violation::new(LintRule::PartitionKeyNotRequired, key.span, message) })
 }

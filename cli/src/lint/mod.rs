@@ -1,4 +1,4 @@
-//! Holding contracts to the conventions.
+//! Checks contracts for style problems and common mistakes.
 
 mod avro;
 mod conventions;
@@ -20,9 +20,9 @@ use crate::output::Failure;
 use crate::rules::{self, LintRule, Severity};
 use crate::{sources, waivers};
 
-/// One breach of a rule, before it has a level.
+/// One violation of a rule, before it has a level.
 #[derive(Clone)]
-struct Breach {
+struct Violation {
     rule: LintRule,
     span: Span,
     /// A pointer into the payload, where it is about a field.
@@ -30,7 +30,7 @@ struct Breach {
     message: String,
 }
 
-impl Breach {
+impl Violation {
     fn new(rule: LintRule, span: Span, message: String) -> Self {
         Self { rule, span, path: String::new(), message }
     }
@@ -63,12 +63,14 @@ pub fn lint(project: &Project, overrides: impl Iterator<Item = (LintRule, Severi
     let (mut findings, mut checker) = (Vec::new(), schemas::Checker::new(&project.model.schemas, &is_on));
     let spelling = spelling::Spelling::prevailing(&project.model);
     for contract in &project.model.contracts {
-        let mut breaches = checker.breaches(contract);
-        breaches.extend(conventions::breaches(&project.model, contract, spelling));
-        breaches.extend(contract.encoding.avro.iter().flat_map(|own| avro::breaches(own)));
+        let mut violations = checker.violations(contract);
+        violations.extend(conventions::violations(&project.model, contract, spelling));
+        violations.extend(contract.encoding.avro.iter().flat_map(|own| avro::violations(own)));
         let mut seen = HashSet::new();
-        breaches.retain(|breach| is_on(breach.rule) && seen.insert((breach.rule, breach.span, breach.message.clone())));
-        findings.extend(breaches.into_iter().map(|Breach { rule, span, path, message }| {
+        violations.retain(|violation| {
+            is_on(violation.rule) && seen.insert((violation.rule, violation.span, violation.message.clone()))
+        });
+        findings.extend(violations.into_iter().map(|Violation { rule, span, path, message }| {
             let level = if severities[&rule] == Severity::Deny { Level::Error } else { Level::Warning };
             let location = Location::of(project.files(), span);
             Finding {

@@ -7,7 +7,7 @@ use event_contracts_codegen::model::Contract;
 use event_contracts_codegen::model::schema::keywords::{self, KEYWORDS};
 use event_contracts_codegen::model::schema::{SchemaId, Schemas, Strictness, subschemas};
 
-use super::Breach;
+use super::Violation;
 use crate::findings::code;
 use crate::rules::LintRule;
 use crate::sample::validator;
@@ -15,8 +15,8 @@ use jsonschema::ValidationError;
 use jsonschema::canonical::{self, UnsatisfiableReason};
 use jsonschema::error::ValidationErrorKind;
 
-/// Beside the keywords that constrain, those whose loss changes what is generated or checked.
-const WEIGHTY: [&str; 12] = [
+/// The keywords that constrain nothing, but that change what is generated or checked.
+const ANNOTATIONS: [&str; 12] = [
     "default",
     "deprecated",
     "description",
@@ -35,7 +35,7 @@ pub(super) struct Checker<'a> {
     schemas: &'a Schemas,
     is_on: &'a dyn Fn(LintRule) -> bool,
     /// A shared schema is checked once, however many contracts use it.
-    known: HashMap<&'a Spanned, Vec<Breach>>,
+    known: HashMap<&'a Spanned, Vec<Violation>>,
 }
 
 impl<'a> Checker<'a> {
@@ -43,14 +43,14 @@ impl<'a> Checker<'a> {
         Self { schemas, is_on, known: HashMap::new() }
     }
 
-    pub fn breaches(&mut self, contract: &Contract) -> Vec<Breach> {
+    pub fn violations(&mut self, contract: &Contract) -> Vec<Violation> {
         let (schemas, roots) = (self.schemas, [Some(contract.payload), contract.headers]);
         let roots = roots.into_iter().filter_map(|part| part?.schema);
         let mut pending = Vec::from_iter(roots.clone().map(|root| &schemas[root].body));
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
         while let Some(schema) = pending.pop() {
             if seen.insert(schema) {
-                found.extend_from_slice(self.known.entry(schema).or_insert_with(|| own_breaches(schemas, schema)));
+                found.extend_from_slice(self.known.entry(schema).or_insert_with(|| own_violations(schemas, schema)));
                 pending.extend(schemas.target(schema));
                 pending.extend(schema.members().iter().flat_map(subschemas).rev());
             }
@@ -67,24 +67,24 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn own_breaches(schemas: &Schemas, node: &Spanned) -> Vec<Breach> {
+fn own_violations(schemas: &Schemas, node: &Spanned) -> Vec<Violation> {
     let misspelt = node.members().iter().filter_map(|member| {
         let meant = meant_keyword(&member.key).filter(|meant| !node.has(meant))?;
         let message = format!("{} is not a keyword, and is ignored: did you mean `{meant}`?", code(&member.key));
-        Some(Breach::new(LintRule::MisspeltKeyword, member.key_span, message))
+        Some(Violation::new(LintRule::MisspeltKeyword, member.key_span, message))
     });
     let examples = node.items_of("examples").iter().map(|example| (LintRule::InvalidExample, example));
     let default = node.get("default").map(|default| (LintRule::InvalidDefault, default));
     misspelt.chain(invalid(schemas, node, examples.chain(default).collect())).collect()
 }
 
-/// The keyword that `key` is too close to for it to be a word of the author's own.
+/// The keyword that `key` is probably a misspelling of.
 fn meant_keyword(key: &str) -> Option<&'static str> {
-    if keywords::holds(key).is_some() || WEIGHTY.contains(&key) {
+    if keywords::holds(key).is_some() || ANNOTATIONS.contains(&key) {
         return None;
     }
     let plain = |text: &str| text.to_lowercase().replace(['_', '-', '$', ' '], "");
-    let candidates = KEYWORDS.iter().copied().filter(|keyword| keywords::constrains(keyword)).chain(WEIGHTY);
+    let candidates = KEYWORDS.iter().copied().filter(|keyword| keywords::constrains(keyword)).chain(ANNOTATIONS);
     let candidates = candidates.filter(|keyword| {
         keyword.starts_with("x-") == key.starts_with("x-") || keyword.starts_with("x-") && key.starts_with(['x', 'X'])
     });
@@ -101,13 +101,13 @@ fn meant_keyword(key: &str) -> Option<&'static str> {
 }
 
 /// The examples and defaults that break `schema`.
-fn invalid(schemas: &Schemas, schema: &Spanned, values: Vec<(LintRule, &Spanned)>) -> Vec<Breach> {
+fn invalid(schemas: &Schemas, schema: &Spanned, values: Vec<(LintRule, &Spanned)>) -> Vec<Violation> {
     let Some(validator) =
         (!values.is_empty()).then(|| validator(&schemas.bundle_part(schema, Strictness::AsWritten))).flatten()
     else {
         return Vec::new();
     };
-    let breach = |(rule, node): (LintRule, &Spanned)| {
+    let violation = |(rule, node): (LintRule, &Spanned)| {
         let value = node.to_value();
         let error = validator.validate(&value).err()?;
         let error = cause(&error);
@@ -116,9 +116,9 @@ fn invalid(schemas: &Schemas, schema: &Spanned, values: Vec<(LintRule, &Spanned)
         let place = if pointer.is_empty() { String::new() } else { format!(" at {}", code(pointer)) };
         let message =
             format!("this {what} breaks {}{place}: {}", code(error.kind().keyword()), code(error.masked_with("it")));
-        Some(Breach::new(rule, node.at(pointer).unwrap_or(node).span, message))
+        Some(Violation::new(rule, node.at(pointer).unwrap_or(node).span, message))
     };
-    values.into_iter().filter_map(breach).collect()
+    values.into_iter().filter_map(violation).collect()
 }
 
 /// For a union, the error of the branch that has fewest, since the union's own says only that none fits.
@@ -132,12 +132,12 @@ fn cause<'e>(error: &'e ValidationError<'e>) -> &'e ValidationError<'e> {
 }
 
 /// The innermost subschemas that no value passes, other than those written as `false`.
-fn contradictions(schemas: &Schemas, root: SchemaId) -> Vec<Breach> {
+fn contradictions(schemas: &Schemas, root: SchemaId) -> Vec<Violation> {
     let rendered = schemas.bundle(root, Strictness::AsWritten);
     let document = rendered.to_value();
     let options = canonical::options().with_draft(jsonschema::Draft::Draft202012);
     let reasons = options.prepare(&document).and_then(|prepared| prepared.unsatisfiable()).unwrap_or_default();
-    let breach = |(pointer, reason): (&String, &UnsatisfiableReason)| {
+    let violation = |(pointer, reason): (&String, &UnsatisfiableReason)| {
         let causes = match reason {
             UnsatisfiableReason::Literal => return None,
             UnsatisfiableReason::Empty(cause) => std::slice::from_ref(cause),
@@ -159,7 +159,7 @@ fn contradictions(schemas: &Schemas, root: SchemaId) -> Vec<Breach> {
         let message =
             format!("no value can satisfy this schema, because of {}", named.collect::<Vec<_>>().join(" and "));
         (!is_deliberate && !causes.iter().any(is_inherited))
-            .then(|| Breach::new(LintRule::Unsatisfiable, node.span, message))
+            .then(|| Violation::new(LintRule::Unsatisfiable, node.span, message))
     };
-    reasons.iter().filter_map(breach).collect()
+    reasons.iter().filter_map(violation).collect()
 }

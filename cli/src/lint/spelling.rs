@@ -25,7 +25,7 @@ impl Spelling {
         let ids = model.reachable(model.contracts.iter().map(|contract| contract.payload.root));
         let fields = ids.iter().filter_map(|&id| model[id].body.as_struct()).flat_map(|object| &object.fields);
         let mut names: HashSet<_> = fields.map(|field| field.name.as_str()).collect();
-        // A lone word in lower case fits several, and so speaks for none.
+        // A single word in lower case fits several spellings, so it is not counted.
         names.retain(|name| !Self::Camel.fits(name) || !Self::Snake.fits(name));
         let counts = Self::ALL.map(|spelling| (names.iter().filter(|name| spelling.fits(name)).count(), spelling));
         let most = counts.into_iter().rev().max_by_key(|(count, _)| *count);

@@ -1,4 +1,4 @@
-//! Saying a thing once, with a count, so that the findings that matter are on the first screen.
+//! Folds repeated warnings into one with a count, so that the important findings fit on a screen.
 
 use std::collections::{BTreeMap, HashSet};
 

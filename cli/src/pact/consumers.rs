@@ -13,21 +13,21 @@ use crate::rules::{ChangeRule, PactRule};
 use crate::wire::Convention;
 
 /// By the id of their contract.
-pub type Readings = BTreeMap<String, Vec<Reading>>;
+pub type Usages = BTreeMap<String, Vec<Usage>>;
 
 /// What one consumer expects of one contract.
-pub struct Reading {
+pub struct Usage {
     pub consumer: String,
     pub providers: BTreeSet<String>,
     /// Its first interaction.
     location: Location,
     /// The places in its examples.
     places: BTreeSet<String>,
-    /// The places that it reads with all that is inside them.
+    /// The places that it reads whole, with all that is inside them.
     wholes: BTreeSet<String>,
 }
 
-impl Reading {
+impl Usage {
     pub fn reads_everything(&self) -> bool {
         self.wholes.contains("")
     }
@@ -41,8 +41,8 @@ impl Reading {
 }
 
 /// Each interaction that is about no contract gives a finding.
-pub fn readings(project: &Project, pacts: &Pacts) -> Result<(Readings, Vec<Finding>), Failure> {
-    let (mut by_id, mut unknown) = (BTreeMap::<_, Vec<Reading>>::new(), Vec::new());
+pub fn usages(project: &Project, pacts: &Pacts) -> Result<(Usages, Vec<Finding>), Failure> {
+    let (mut by_id, mut unknown) = (BTreeMap::<_, Vec<Usage>>::new(), Vec::new());
     if pacts.interactions.is_empty() {
         return Ok((by_id, unknown));
     }
@@ -58,7 +58,7 @@ pub fn readings(project: &Project, pacts: &Pacts) -> Result<(Readings, Vec<Findi
             let at = known.binary_search_by_key(&&interaction.consumer, |own| &own.consumer).unwrap_or_else(|at| {
                 let (consumer, location) = (interaction.consumer.clone(), Location::of(&pacts.files, interaction.span));
                 let [providers, places, wholes] = Default::default();
-                known.insert(at, Reading { consumer, providers, location, places, wholes });
+                known.insert(at, Usage { consumer, providers, location, places, wholes });
                 at
             });
             known[at].providers.insert(interaction.provider.clone());
@@ -73,7 +73,7 @@ pub fn readings(project: &Project, pacts: &Pacts) -> Result<(Readings, Vec<Findi
 pub fn name_consumers(old: &Project, new: &Project, findings: &mut Vec<Finding>) -> Result<(), Failure> {
     let pacts = Pacts::load(&configured_paths(new)?)?;
     // The changes are from the old contracts, so that is what the pacts are read against.
-    let (by_id, mut unknown) = readings(old, &pacts)?;
+    let (by_id, mut unknown) = usages(old, &pacts)?;
     let hurts_old_readers = |finding: &&mut Finding| {
         let is_on_the_wire = finding.rule != ChangeRule::RustNameMoved.id();
         finding.bump == Some(Bump::Major)
@@ -84,24 +84,24 @@ pub fn name_consumers(old: &Project, new: &Project, findings: &mut Vec<Finding>)
     for finding in findings.iter_mut().filter(hurts_old_readers) {
         // A change of the settings is about every contract.
         let is_about = |id: &String| finding.rule == ChangeRule::SettingChanged.id() || *id == finding.contract;
-        let readings = by_id.iter().filter(|(id, _)| is_about(id)).flat_map(|(_, readings)| readings);
-        let broken: Vec<_> = readings.filter(|reading| reading.reads(&finding.path)).collect();
+        let usages = by_id.iter().filter(|(id, _)| is_about(id)).flat_map(|(_, usages)| usages);
+        let broken: Vec<_> = usages.filter(|usage| usage.reads(&finding.path)).collect();
         finding.consumers = BTreeSet::from_iter(broken.iter().map(|own| own.consumer.clone())).into_iter().collect();
         if [ChangeRule::ContractRetired, ChangeRule::ContractRemoved].iter().any(|rule| rule.id() == finding.rule) {
-            refusals.extend(broken.into_iter().map(|reading| still_read(&finding.contract, reading)));
+            refusals.extend(broken.into_iter().map(|usage| still_read(&finding.contract, usage)));
         }
     }
     findings.extend(refusals);
     if !unknown.is_empty() {
-        // The others are about contracts that are new.
-        let (_, still_unknown) = readings(new, &pacts)?;
+        // A pact for a contract that this change adds is not unknown.
+        let (_, still_unknown) = usages(new, &pacts)?;
         unknown.retain(|finding| still_unknown.iter().any(|other| other.location == finding.location));
     }
     findings.extend(unknown);
     Ok(())
 }
 
-fn still_read(id: &str, Reading { consumer, location, .. }: &Reading) -> Finding {
+fn still_read(id: &str, Usage { consumer, location, .. }: &Usage) -> Finding {
     let (rule, message) =
         (PactRule::StillRead, format!("the contract was deleted, and {} still reads it", code(consumer)));
     let finding = Finding::new(rule.id(), rule.weight(), id, message, location.clone());

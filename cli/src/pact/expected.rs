@@ -1,6 +1,6 @@
 //! What a pact expects of a message: its example, with the matching rule that applies at each place.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use event_contracts_codegen::diagnostic::Diagnostic;
@@ -24,13 +24,13 @@ pub struct Expected {
     pub matchers: Rc<[Matcher]>,
     /// Whether the matchers are those of a value further out.
     pub is_inherited: bool,
-    pub members: Vec<(String, Expected)>,
+    pub members: BTreeMap<String, Expected>,
     pub items: Vec<Expected>,
 }
 
 pub enum Matcher {
     Equality,
-    /// Also stands for any matcher that says no more of the type than its example does.
+    /// Any value of the example's type. An unknown matcher is read as this one.
     Type {
         min: usize,
     },
@@ -44,7 +44,7 @@ pub enum Matcher {
     Null,
     /// An object's keys are only examples.
     Values,
-    /// An array has an item like each of these of its example, under rules of its own.
+    /// `arrayContains`: the index of each example item that must occur, with its own rules.
     Contains(Vec<(usize, Vec<Rule>)>),
 }
 
@@ -140,7 +140,7 @@ impl Expected {
         let items = match variants {
             Some(variants) => {
                 // An item that is listed twice is read once, so that nested lists cannot multiply the work.
-                let by_index: std::collections::BTreeMap<_, _> = variants.iter().map(|(at, own)| (*at, own)).collect();
+                let by_index: BTreeMap<_, _> = variants.iter().map(|(at, own)| (*at, own)).collect();
                 let variant = |(at, rules): (usize, &Vec<_>)| Some(Self::new(values.get(at)?, item_source(at), rules));
                 by_index.into_iter().filter_map(variant).collect()
             }
@@ -158,7 +158,7 @@ impl Expected {
     }
 
     pub fn member(&self, key: &str) -> Option<&Self> {
-        Some(&self.members[self.members.binary_search_by_key(&key, |(own, _)| own).ok()?].1)
+        self.members.get(key)
     }
 
     /// The value at a JSON Pointer.

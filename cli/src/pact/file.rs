@@ -1,7 +1,7 @@
 //! Pact files of versions 3 and 4, as far as they are about messages.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use event_contracts_codegen::diagnostic::{Diagnostic, Report};
@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::expected::{Expected, Source, rules};
 use crate::output::Failure;
-use crate::sources::stored;
+use crate::sources::{settings_folder, stored};
 
 pub const MESSAGE: &str = "Asynchronous/Messages";
 
@@ -48,7 +48,7 @@ pub enum Body {
 pub struct Comments {
     /// The id of its contract.
     pub contract: Option<String>,
-    /// The places that the consumer reads with all that is inside them. An empty pointer is the whole payload.
+    /// The pointers that the consumer reads, each with all that is inside it. An empty one is the whole payload.
     pub reads: Vec<String>,
     /// The places that the consumer knows to be different, or absent, in other messages.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -63,8 +63,8 @@ pub fn configured_paths(project: &Project) -> Result<Vec<PathBuf>, Failure> {
         pacts: Vec<PathBuf>,
     }
     let File { pacts } = stored(project)?;
-    let folder = project.settings_file.and_then(|file| project.files().file(file).path.parent());
-    Ok(pacts.iter().map(|path| folder.unwrap_or(Path::new("")).join(path)).collect())
+
+    Ok(pacts.iter().map(|path| settings_folder(project).join(path)).collect())
 }
 
 impl Pacts {

@@ -1,4 +1,4 @@
-//! Pact message contracts: writing them from the contracts, and holding other teams' to the contracts.
+//! Pact message contracts: writing them from the contracts, and checking other teams' pacts against them.
 
 mod consumers;
 mod expected;
@@ -8,7 +8,7 @@ mod path;
 mod provider;
 mod verify;
 
-pub use consumers::{Reading, Readings, name_consumers, readings};
+pub use consumers::{Usage, Usages, name_consumers, usages};
 pub use export::{Parties, ReadField, export};
 pub use file::{Pacts, configured_paths};
 pub use provider::{Records, provide};

@@ -4,20 +4,23 @@ use event_contracts::wire::SchemaType;
 use event_contracts_codegen::model::{Avro, Contract, Routing};
 use event_contracts_codegen::project::Project;
 
-use super::formats::Rendered;
 use super::json;
+use super::rendered::Rendered;
+use crate::export::x_event;
 
-/// The schema with an `x-event` that names its contract, and also as it is written. A union has no place for a name.
+/// The schema with an `x-event` that names its contract, unless it is a union, which has no place for one.
 ///
-/// Where an earlier major has the same record name, a reader could not tell the two apart as they are written.
-pub fn render(project: &Project, Contract { routing, .. }: &Contract, avro: &Avro) -> Rendered {
+/// It is also registered as it is written, unless an earlier major has the same record name. A reader could not tell
+/// those two apart.
+pub fn render(project: &Project, contract: &Contract, avro: &Avro) -> Rendered {
+    let routing = &contract.routing;
     let is_earlier = |other: &Routing| other.name.value == routing.name.value && other.major() < routing.major();
     let mut earlier =
         project.catalog.entries.iter().chain(&project.catalog.unselected).filter(|own| is_earlier(&own.routing));
     let has_namesake =
         earlier.any(|own| own.encoding.avro.as_ref().is_some_and(|own| own.schema.name() == avro.schema.name()));
     let text = match avro.bundle.is_object() {
-        true => json::with(&avro.bundle, "x-event", json::x_event(routing, &avro.bundle)).to_json(),
+        true => json::with(&avro.bundle, "x-event", x_event(contract)).to_json(),
         false => avro.text.clone(),
     };
     let as_written = (!has_namesake && !json::is_same(&text, &avro.text)).then(|| avro.text.clone());

@@ -1,15 +1,15 @@
-//! Registered schemas as files in one folder. Every name in a registry is data, and cannot lead out of it.
+//! Registered schemas as files in one folder. No name from a registry can make a path that leaves the folder.
 
 use std::collections::{BTreeMap, HashSet};
 
 use event_contracts::registry::internal::{Reference, Submission};
 use event_contracts_codegen::input::naming::Naming;
-use sha2::{Digest, Sha256};
 
 use super::formats;
 use super::session::Session;
 use crate::findings::code;
 use crate::output::{Failure, failure};
+use crate::output_folder::digest;
 
 const MOST_REFERENCES: usize = 10_000;
 const LONGEST_NAME: usize = 120;
@@ -32,16 +32,12 @@ pub struct Referred(BTreeMap<(String, u32), Submission>);
 /// The path and the schema of each subject and version.
 type Paths<'a> = BTreeMap<(&'a str, u32), (String, &'a Submission)>;
 
-pub fn digest(text: &str) -> String {
-    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 /// Any text as a contract's name, which has only ASCII words and dots, and the major that the text states.
 pub fn plain_name(text: &str) -> (String, Option<u32>) {
     let ascii = text.replace(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '.' | '_'), "-");
     let naming = Naming::of_name(&ascii);
     let mut name = naming.name();
-    // The last of these are devices on Windows, whatever their extension.
+    // On Windows, names such as `nul` and `com1` are devices, whatever their extension.
     let first = name.split('.').next().unwrap_or_default().trim_end_matches(|c: char| c.is_ascii_digit());
     if name.is_empty()
         || name.len() > LONGEST_NAME
@@ -119,7 +115,7 @@ impl Referred {
                 }
                 format!("{SHARED}/{stem}.{extension}")
             };
-            // Of two versions that one import names, the later can stand for both.
+            // If two versions are imported under one path, only the later is written.
             if !formats::imports_by_path(schema.schema_type) || taken.insert((path.clone(), extension)) {
                 paths.insert((subject, version), (path, schema));
             }

@@ -1,23 +1,20 @@
 //! All that differs between JSON Schema, Avro and Protobuf. The rest of this folder takes a schema as data.
 
-use event_contracts::registry::internal::{Submission, json_record_name};
+use event_contracts::registry::internal::Submission;
 use event_contracts::wire::SchemaType;
-use event_contracts_codegen::json::Spanned;
 use event_contracts_codegen::model::{Contract, Model};
+use event_contracts_codegen::project::Project;
 
-pub use super::rendered::Rendered;
-use super::{json, protobuf};
-use crate::reader;
+use super::rendered::Rendered;
+use super::{avro, json, protobuf};
 
 /// `None` for a message without a payload.
-pub fn render(model: &Model, contract: &Contract, is_enveloped: bool) -> Option<Rendered> {
-    if let Some(payload) = &contract.encoding.protobuf {
-        let x_event = json::x_event(&contract.routing, &Spanned::object(contract.declaration.span, []));
-        return Some(protobuf::render(payload, &x_event.to_json()));
+pub fn render(project: &Project, contract: &Contract, is_enveloped: bool) -> Option<Rendered> {
+    match (&contract.encoding.avro, &contract.encoding.protobuf) {
+        (Some(schema), _) => Some(avro::render(project, contract, schema)),
+        (_, Some(payload)) => Some(protobuf::render(contract, payload)),
+        _ => json::render(&project.model, contract, is_enveloped),
     }
-    let name_record = |title: Option<&str>| json_record_name(reader::info(contract), title);
-    let (text, record_name) = json::render(model, (contract, contract.payload.schema?), is_enveloped, name_record);
-    Some(Rendered { schema_type: SchemaType::Json, text, as_written: None, record_name, references: Vec::new() })
 }
 
 pub fn extension(schema_type: SchemaType) -> &'static str {

@@ -9,11 +9,11 @@ use event_contracts_codegen::settings::Settings;
 
 use super::files::{Event, Referred, plain_name};
 use super::formats;
-use super::plan::{Held, Plan, Planned};
+use super::plan::{Plan, Planned, SubjectVersion};
 use super::session::Session;
 use crate::compatibility::registered::{changes, version_finding};
 use crate::findings::{Finding, Level, Location, code};
-use crate::output::{Failure, failure, replace_file};
+use crate::output::{Failure, failure, one_line, replace_file};
 use crate::rules::ChangeRule;
 use crate::waivers;
 
@@ -24,14 +24,14 @@ pub fn check(session: &Session, project: &Project) -> Result<Vec<Finding>, Failu
     Ok(findings(session, project, &Vec::from_iter(changed))?.into_iter().flatten().collect())
 }
 
-/// Those of each contract.
+/// The findings of each contract.
 pub fn findings(
     session: &Session,
     project: &Project,
     contracts: &[&Planned<'_>],
 ) -> Result<Vec<Vec<Finding>>, Failure> {
     let mut referred = Referred::default();
-    referred.fetch(session, contracts.iter().flat_map(|own| &own.history).map(Held::schema))?;
+    referred.fetch(session, contracts.iter().flat_map(|own| &own.history).map(SubjectVersion::schema))?;
     let (gate, bar) = (Gate { project, referred }, session.bar("comparing", contracts.len()));
     let mut all = bar.wrap_iter(contracts.iter()).map(|own| gate.findings(own)).collect::<Result<Vec<_>, _>>()?;
     waivers::apply(project, all.iter_mut().flatten(), |_| false)?;
@@ -67,11 +67,11 @@ impl Gate<'_> {
             let message = format!("the contract is not in the registry yet; its subject is {}", code(&own.subjects[0]));
             return Ok(vec![self.finding(ChangeRule::ContractAdded, Level::Note, contract, message)]);
         };
-        let last = match self.load_held(own, newest)? {
+        let last = match self.load_version(own, newest)? {
             Ok(last) => last,
             Err(unread) => return Ok(vec![unread]),
         };
-        // What the contract and its own bundle differ in, such as a title that was added, is no change.
+        // A push alters a schema, for example by adding a title. Such differences are not changes.
         let bundle = Submission {
             schema_type: own.rendered.schema_type,
             text: own.rendered.text.clone(),
@@ -91,22 +91,22 @@ impl Gate<'_> {
         findings.iter_mut().for_each(|finding| say_since(finding, newest));
         let (mut said, mut texts) = (HashSet::<_>::from_iter(findings.iter().map(what)), HashSet::new());
         texts.insert(&newest.schema().text);
-        for held in older.iter().rev().filter(|held| texts.insert(&held.schema().text)) {
-            // A break that the registry holds already is not this one's doing. Nor is a version that cannot be read.
-            let Ok(old) = self.load_held(own, held)? else { continue };
+        for entry in older.iter().rev().filter(|entry| texts.insert(&entry.schema().text)) {
+            // This edit is not to blame for an older version that is unreadable, or that the newest already breaks.
+            let Ok(old) = self.load_version(own, entry)? else { continue };
             let mut breaks = changes(&old)?;
             breaks.retain(|own| own.level == Level::Error && !said.contains(&what(own)));
-            let held_already =
+            let earlier_breaks =
                 if breaks.is_empty() { Vec::new() } else { old.changes_to(&last.project, &last.contract)? };
             for mut finding in
-                breaks.into_iter().filter(|own| held_already.iter().all(|known| what(known) != what(own)))
+                breaks.into_iter().filter(|own| earlier_breaks.iter().all(|known| what(known) != what(own)))
             {
                 said.insert(what(&finding));
-                say_since(&mut finding, held);
+                say_since(&mut finding, entry);
                 findings.push(finding);
             }
         }
-        // A place in the registry's copy is of no use once its folder is gone.
+        // The registry's copy was in a temporary folder, so a finding there points at the contract instead.
         let declared = Location::of(project.files(), contract.declaration.span);
         let files: HashSet<_> = project.files().iter().map(|file| &file.shown).collect();
         findings
@@ -122,13 +122,13 @@ impl Gate<'_> {
     }
 
     /// What cannot be read is a finding, and never a reason to call a contract new.
-    fn load_held(&self, own: &Planned<'_>, held: &Held) -> Result<Result<Loaded, Finding>, Failure> {
-        let loaded = match (held.schema().schema_type, own.rendered.schema_type) {
+    fn load_version(&self, own: &Planned<'_>, entry: &SubjectVersion) -> Result<Result<Loaded, Finding>, Failure> {
+        let loaded = match (entry.schema().schema_type, own.rendered.schema_type) {
             (old, new) if old != new => Err(format!("it is {old}, and the contract is {new}")),
-            _ => self.load(own.contract, &held.subject, held.schema(), held.contract.is_some())?,
+            _ => self.load(own.contract, &entry.subject, entry.schema(), entry.contract.is_some())?,
         };
         Ok(loaded.map_err(|cause| {
-            let (version, subject) = (held.registered.version, code(&held.subject));
+            let (version, subject) = (entry.registered.version, code(&entry.subject));
             let message = format!("version {version} of {subject} cannot be compared: {cause}");
             Finding { unproved: true, ..self.finding(ChangeRule::NotCompared, Level::Error, own.contract, message) }
         }))
@@ -166,9 +166,9 @@ impl Gate<'_> {
 }
 
 fn first_line(error: &Failure) -> String {
-    error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").replace(char::is_control, " ")
+    one_line(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
 }
 
-fn say_since(finding: &mut Finding, held: &Held) {
-    finding.message += &format!(" (since version {} of {})", held.registered.version, code(&held.subject));
+fn say_since(finding: &mut Finding, entry: &SubjectVersion) {
+    finding.message += &format!(" (since version {} of {})", entry.registered.version, code(&entry.subject));
 }

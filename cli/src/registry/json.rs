@@ -1,73 +1,42 @@
 //! A JSON contract as one registered schema, and back.
 
-use event_contracts::registry::internal::{DATA, ENVELOPE};
+use event_contracts::registry::internal::{DATA, ENVELOPE, json_record_name};
+use event_contracts::wire::SchemaType;
 use event_contracts_codegen::files::Files;
 use event_contracts_codegen::input::source;
 use event_contracts_codegen::json::{Json, Member, Spanned};
-use event_contracts_codegen::model::routing::{MESSAGE_ID, text_of};
-use event_contracts_codegen::model::schema::{SchemaId, Strictness};
-use event_contracts_codegen::model::{Contract, Model, Routing, Source, Sourced};
+use event_contracts_codegen::model::schema::Strictness;
+use event_contracts_codegen::model::{Contract, Model};
 use serde_json::Value;
 
-use crate::compatibility::in_full;
+use super::rendered::Rendered;
+use crate::export::x_event;
+use crate::reader;
 
 /// What stays at the root of an envelope.
 const OUTER: [&str; 5] = ["$schema", "$id", "title", "x-event", "$defs"];
 
-/// The schema, and its record name, which `name_record` makes from its title.
-pub fn render(
-    model: &Model,
-    (contract, schema): (&Contract, SchemaId),
-    is_enveloped: bool,
-    name_record: impl FnOnce(Option<&str>) -> String,
-) -> (String, String) {
-    let bundle = model.schemas.bundle(schema, Strictness::Documented);
-    let (span, record_name) = (bundle.span, name_record(bundle.str_of("title")));
+/// `None` for a message without a payload.
+pub fn render(model: &Model, contract: &Contract, is_enveloped: bool) -> Option<Rendered> {
+    let bundle = model.schemas.bundle(contract.payload.schema?, Strictness::Documented);
+    let (span, record_name) = (bundle.span, json_record_name(reader::info(contract), bundle.str_of("title")));
     let mut root = match bundle.as_bool() {
         Some(false) => Spanned::object(span, [("not", Spanned::object(span, []))]),
         _ => bundle,
     };
     root = with(&root, "title", Spanned::string(span, &record_name));
-    root = with(&root, "x-event", x_event(&contract.routing, &root));
+    root = with(&root, "x-event", x_event(contract));
     if let Some(description) = contract.description.as_ref().filter(|_| !root.has("description")) {
         root = with(&root, "description", Spanned::string(span, description));
     }
     if model[contract.payload.root].notes.deprecated {
         root = with(&root, "deprecated", Spanned::new(span, Json::Bool(true)));
     }
-    (if is_enveloped { enveloped(&root) } else { root }.to_json(), record_name)
+    let text = if is_enveloped { enveloped(&root) } else { root }.to_json();
+    Some(Rendered { schema_type: SchemaType::Json, text, as_written: None, record_name, references: Vec::new() })
 }
 
-/// All that the file's path, its AsyncAPI message and `contracts.toml` said of it.
-pub fn x_event(routing: &Routing, root: &Spanned) -> Spanned {
-    let (span, version) = (root.span, routing.version.value);
-    let text = |text: &str| Spanned::string(span, text);
-    // A contract that states no minor need not raise one.
-    let version = if version.minor.is_some() { in_full(version) } else { version.major.to_string() };
-    let types = match &Vec::from_iter(routing.wire_types())[..] {
-        [] => None,
-        [only] => Some(text(only)),
-        all => Some(Spanned::list(span, all.iter().map(|own| text(own)))),
-    };
-    let place = |what: &str, pointer: Option<Sourced<String>>| {
-        let is_absent = routing.absent_fields.iter().any(|absent| absent.value == what);
-        let stated = pointer.filter(|own| matches!(own.source, Source::Stated(_))).map(|own| text(&own.value));
-        stated.or(is_absent.then(|| Spanned::new(span, Json::Bool(false))))
-    };
-    let members = [
-        ("name", Some(text(&routing.name.value))),
-        ("version", Some(text(&version))),
-        ("type", types),
-        ("topic", text_of(&routing.topic).map(text)),
-        ("partitionKey", text_of(&routing.partition_key).map(text)),
-        ("typeField", place("type", routing.type_field.as_ref().map(|own| own.with(own.value.pointer.clone())))),
-        ("versionField", place("version", routing.version_field.clone())),
-        ("idField", place("id", routing.metadata_field(MESSAGE_ID).cloned())),
-    ];
-    object(root, members.into_iter().filter_map(|(key, value)| Some(Member::new(key, value?))))
-}
-
-/// Other languages' readers hold the whole body to the schema of its id.
+/// The schema of a whole envelope, since other languages' readers validate the whole body.
 fn enveloped(root: &Spanned) -> Spanned {
     let (span, root) = (root.span, retargeted(root, &|target| (target == "#").then(|| DATA.to_owned())));
     let (mut outer, inner): (Vec<_>, _) = root.members().iter().cloned().partition(|own| OUTER.contains(&&*own.key));
@@ -91,7 +60,7 @@ pub fn is_same(a: &str, b: &str) -> bool {
 }
 
 fn parse(text: &str) -> Result<Spanned, String> {
-    // This one has a limit on nesting. The other keeps the order of keys.
+    // serde_json checks the syntax and limits the nesting. The second parse keeps the order of the keys.
     serde_json::from_str::<Value>(text).map_err(|cause| format!("it is not JSON: {cause}"))?;
     let file = Files::default().add("registered.json".into(), String::new());
     source::json::parse(file, text).map(|root| root.copied()).map_err(|_| "it has a key twice".to_owned())
@@ -99,7 +68,7 @@ fn parse(text: &str) -> Result<Spanned, String> {
 
 /// A registered schema as a file. `references` has the name of each, and its path from this file.
 ///
-/// `event` is what `x-event` should say where it is silent, or `None` for a shared type.
+/// `event` has the defaults for `x-event`. It is `None` for a shared type.
 pub fn file(text: &str, references: &[(&str, String)], event: Option<&[(&str, &str)]>) -> Result<String, String> {
     let retarget = |target: &str| {
         let (document, fragment) = target.split_at(target.find('#').unwrap_or(target.len()));
@@ -137,7 +106,7 @@ pub fn with(root: &Spanned, key: &str, value: Spanned) -> Spanned {
     object(root, members)
 }
 
-/// The same with each `$ref`, and each target of a discriminator, that `retarget` has another for.
+/// A copy in which `retarget` may replace each `$ref` and each target of a discriminator.
 fn retargeted(node: &Spanned, retarget: &dyn Fn(&str) -> Option<String>) -> Spanned {
     let target = |Member { key, value, .. }: &Member| {
         Member::new(

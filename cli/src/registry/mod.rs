@@ -1,6 +1,5 @@
 //! Schema registries: pushing to one, pulling from it, and the gate against what it holds.
 
-// Each module uses only those before it: session, json, formats, files, plan, gate, then push and pull.
 mod avro;
 mod files;
 mod formats;

@@ -10,15 +10,15 @@ use event_contracts_codegen::model::Contract;
 use event_contracts_codegen::project::Project;
 use serde_json::Value;
 
-use super::formats::{self, Rendered};
+use super::rendered::Rendered;
 use super::session::{Session, failed, strategies};
-use super::{avro, json};
+use super::{formats, json};
 use crate::output::Failure;
 use crate::reader;
 
 /// One version of a subject, with what its schema says of itself.
 #[derive(Clone)]
-pub struct Held {
+pub struct SubjectVersion {
     pub subject: String,
     pub registered: Registered,
     /// The name and the version in its `x-event`.
@@ -31,16 +31,16 @@ pub struct Planned<'p> {
     pub rendered: Rendered,
     pub subjects: Vec<String>,
     /// Its registered versions, the newest last.
-    pub history: Vec<Held>,
+    pub history: Vec<SubjectVersion>,
 }
 
 pub struct Plan<'p> {
     pub contracts: Vec<Planned<'p>>,
     /// The ids of all the contracts that each subject has or will have.
-    pub tenants: BTreeMap<String, BTreeSet<String>>,
+    pub ids_by_subject: BTreeMap<String, BTreeSet<String>>,
 }
 
-impl Held {
+impl SubjectVersion {
     fn new(subject: &str, registered: Registered) -> Self {
         let schema = Schema::new(registered.schema.schema_type, &registered.schema.text);
         let contract = schema.contract_name().map(str::to_owned).zip(schema.version());
@@ -55,22 +55,22 @@ impl Held {
     pub fn all(client: &Client, subject: &str) -> Result<Vec<Self>, Error> {
         let (mut all, mut named) = (Vec::new(), HashMap::new());
         for version in client.versions(subject)? {
-            let held = Self::new(subject, client.version(subject, Some(version))?);
-            if held.is_avro() {
-                let text = &held.schema().text;
+            let entry = Self::new(subject, client.version(subject, Some(version))?);
+            if entry.is_avro() {
+                let text = &entry.schema().text;
                 let stated = text.parse::<Value>().ok().and_then(|root| Some(root["x-event"].as_object()?.len()));
                 let mut content = content(text).unwrap_or_default();
                 content.sort_all_objects();
                 let content = content.to_string();
                 let says_more = |(contract, more): &(Option<_>, _)| {
-                    held.contract.is_none() || (held.contract == *contract && stated < *more)
+                    entry.contract.is_none() || (entry.contract == *contract && stated < *more)
                 };
                 if named.get(&content).is_some_and(says_more) {
                     continue;
                 }
-                named.extend(held.contract.is_some().then(|| (content, (held.contract.clone(), stated))));
+                named.extend(entry.contract.is_some().then(|| (content, (entry.contract.clone(), stated))));
             }
-            all.push(held);
+            all.push(entry);
         }
         Ok(all)
     }
@@ -87,7 +87,7 @@ impl Held {
         &self.registered.schema
     }
 
-    /// Whether it is this very schema. Only the registry can say so of one with references.
+    /// Whether it is the same schema. It is false for one with references, which only the registry can compare.
     pub fn is(&self, rendered: &Rendered) -> bool {
         let own = self.schema();
         own.schema_type == rendered.schema_type && own.references.is_empty() && json::is_same(&own.text, &rendered.text)
@@ -99,15 +99,51 @@ impl Held {
     }
 }
 
+impl Planned<'_> {
+    fn id(&self) -> String {
+        self.contract.routing.id.clone()
+    }
+}
+
+/// The id of the contract that one of a subject's `versions` belongs to. `locals` are the project's contracts there.
+///
+/// If the schema names no contract, the first of these applies:
+/// 1. the local Avro contract that is written exactly so;
+/// 2. for Avro, the contract of the nearest version with the same record name, even if its file is gone;
+/// 3. for Avro, the most similar local Avro contract;
+/// 4. the first contract that the subject names;
+/// 5. the most similar local contract.
+fn owner(entry: &SubjectVersion, versions: &[SubjectVersion], locals: &[&Planned<'_>]) -> Option<String> {
+    let locals = || locals.iter().copied();
+    let distance = |local: &&Planned<'_>| {
+        let is_same_record = entry.record_name.as_ref() == Some(&local.rendered.record_name);
+        (
+            !entry.is(&local.rendered) && !entry.is_written(&local.rendered),
+            !is_same_record,
+            local.contract.routing.major(),
+        )
+    };
+    let by_avro_record = || {
+        let (before, after) =
+            versions.split_at(versions.partition_point(|other| other.registered.version < entry.registered.version));
+        let is_same_record = |other: &&SubjectVersion| other.is_avro() && other.record_name == entry.record_name;
+        let in_avro = locals().filter(|local| local.rendered.schema_type == SchemaType::Avro);
+        let nearest = before.iter().rev().chain(after).filter(is_same_record).find_map(SubjectVersion::contract_id);
+        nearest.or_else(|| in_avro.min_by_key(distance).map(Planned::id))
+    };
+    entry
+        .contract_id()
+        .or_else(|| locals().find(|local| entry.is_written(&local.rendered)).map(Planned::id))
+        .or_else(|| entry.is_avro().then(by_avro_record).flatten())
+        .or_else(|| versions.iter().find_map(SubjectVersion::contract_id))
+        .or_else(|| locals().min_by_key(distance).map(Planned::id))
+}
+
 impl<'p> Plan<'p> {
     pub fn new(session: &Session, project: &'p Project) -> Result<Self, Failure> {
         let (mut contracts, mut by_subject) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for contract in &project.model.contracts {
-            let avro = contract.encoding.avro.as_ref().map(|own| avro::render(project, contract, own));
-            let Some(rendered) = avro.or_else(|| formats::render(&project.model, contract, session.is_enveloped))
-            else {
-                continue;
-            };
+            let Some(rendered) = formats::render(project, contract, session.is_enveloped) else { continue };
             let info = reader::info(contract);
             let subjects = match session.subjects.get(info.id) {
                 Some(subject) => vec![subject.clone()],
@@ -120,62 +156,34 @@ impl<'p> Plan<'p> {
             contracts.push(Planned { contract, rendered, subjects, history: Vec::new() });
         }
         let names = Vec::from_iter(by_subject.keys());
-        let versions = session.read_each("subjects", &names, |client, subject| Held::all(client, subject))?;
-        let mut tenants = BTreeMap::new();
+        let versions = session.read_each("subjects", &names, |client, subject| SubjectVersion::all(client, subject))?;
+        let mut ids_by_subject = BTreeMap::new();
         for ((subject, locals), versions) in by_subject.iter().zip(versions) {
-            let id = |at: usize| contracts[at].contract.routing.id.clone();
-            let first_named = versions.iter().find_map(Held::contract_id);
-            // A schema that names no contract is of the one that followed it, or else of the likeliest here.
-            let owner = |held: &Held| {
-                let rank = |at: &&usize| {
-                    let own = &contracts[**at];
-                    (
-                        !held.is(&own.rendered) && !held.is_written(&own.rendered),
-                        held.record_name.as_ref() != Some(&own.rendered.record_name),
-                        own.contract.routing.major(),
-                    )
-                };
-                // Another tool's Avro schema is of the nearest that has its record's name, even if that file is gone.
-                let is_avro = |at: &&usize| {
-                    [held.schema().schema_type, contracts[**at].rendered.schema_type] == [SchemaType::Avro; 2]
-                };
-                let in_avro = locals.iter().filter(is_avro).min_by_key(rank).copied().map(id);
-                let nearest = || {
-                    let (before, after) = versions
-                        .split_at(versions.partition_point(|own| own.registered.version < held.registered.version));
-                    let is_namesake =
-                        |own: &&Held| held.is_avro() && own.is_avro() && own.record_name == held.record_name;
-                    before.iter().rev().chain(after).filter(is_namesake).find_map(Held::contract_id)
-                };
-                let written = || locals.iter().copied().find(|at| held.is_written(&contracts[*at].rendered)).map(id);
-                held.contract_id().or_else(written).or_else(nearest).or(in_avro).or(first_named.clone()).or(locals
-                    .iter()
-                    .min_by_key(rank)
-                    .copied()
-                    .map(id))
-            };
-            let owners: Vec<_> = versions.iter().filter_map(owner).collect();
-            tenants.insert(subject.clone(), owners.iter().cloned().chain(locals.iter().copied().map(id)).collect());
+            let here = Vec::from_iter(locals.iter().map(|&at| &contracts[at]));
+            let owners: Vec<_> = versions.iter().filter_map(|entry| owner(entry, &versions, &here)).collect();
+            ids_by_subject
+                .insert(subject.clone(), owners.iter().cloned().chain(here.into_iter().map(Planned::id)).collect());
             for &at in locals {
-                // As in `avro::render`, for an earlier major that only the registry still has.
+                // The rule of `avro::render` also holds for an earlier major that only the registry still has.
                 let Planned { contract: Contract { routing, .. }, rendered, .. } = &mut contracts[at];
-                let namesakes = versions.iter().filter(|held| held.record_name.as_ref() == Some(&rendered.record_name));
-                let mut stated = namesakes.filter_map(|held| held.contract.as_ref());
+                let namesakes =
+                    versions.iter().filter(|entry| entry.record_name.as_ref() == Some(&rendered.record_name));
+                let mut stated = namesakes.filter_map(|entry| entry.contract.as_ref());
                 if stated.any(|(name, version)| *name == routing.name.value && version.major < routing.major()) {
                     rendered.as_written = None;
                 }
             }
-            for (held, owner) in versions.into_iter().zip(owners) {
+            for (entry, owner) in versions.into_iter().zip(owners) {
                 if let Some(&at) = locals.iter().find(|at| contracts[**at].contract.routing.id == owner) {
-                    contracts[at].history.push(held);
+                    contracts[at].history.push(entry);
                 }
             }
         }
-        let mut plan = Self { contracts, tenants };
+        let mut plan = Self { contracts, ids_by_subject };
         plan.find_moved(session)?;
         for own in &mut plan.contracts {
             own.history
-                .sort_by_key(|held| (held.contract.as_ref().map(|(_, version)| *version), held.registered.version));
+                .sort_by_key(|entry| (entry.contract.as_ref().map(|(_, version)| *version), entry.registered.version));
         }
         Ok(plan)
     }
@@ -190,7 +198,7 @@ impl<'p> Plan<'p> {
             return Ok(());
         }
         let mut others = readable(session.client.subjects()).map_err(failed)?.unwrap_or_default();
-        // Another context is another registry.
+        // Subjects that start with `:.` are in another context, which counts as another registry.
         others.retain(|subject| !subject.starts_with(":.") && !subject.ends_with("-key"));
         let mut likely = BTreeSet::new();
         for own in missing.values() {
@@ -201,16 +209,17 @@ impl<'p> Plan<'p> {
         let ids = BTreeSet::from_iter(missing.keys().cloned());
         let records = BTreeSet::from_iter(missing.values().map(|own| own.rendered.record_name.clone()));
         let found = session.read_each("other subjects", &others, |client, subject| {
-            let is_wanted = |held: Held| {
-                held.contract_id().is_some_and(|id| ids.contains(&id))
-                    || (held.is_avro() && held.record_name.is_some_and(|name| records.contains(&name)))
+            let is_wanted = |entry: SubjectVersion| {
+                entry.contract_id().is_some_and(|id| ids.contains(&id))
+                    || (entry.is_avro() && entry.record_name.is_some_and(|name| records.contains(&name)))
             };
-            let is_holder = likely.contains(subject) || readable(Held::latest(client, subject))?.is_some_and(is_wanted);
-            if is_holder { readable(Held::all(client, subject)) } else { Ok(None) }
+            let is_holder =
+                likely.contains(subject) || readable(SubjectVersion::latest(client, subject))?.is_some_and(is_wanted);
+            if is_holder { readable(SubjectVersion::all(client, subject)) } else { Ok(None) }
         })?;
-        for held in found.into_iter().flatten().flatten() {
-            if let Some(own) = held.contract_id().and_then(|id| missing.get_mut(&id)) {
-                own.history.push(held);
+        for entry in found.into_iter().flatten().flatten() {
+            if let Some(own) = entry.contract_id().and_then(|id| missing.get_mut(&id)) {
+                own.history.push(entry);
             }
         }
         Ok(())

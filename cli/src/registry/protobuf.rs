@@ -10,13 +10,14 @@ use event_contracts_codegen::model::{Contract, Model};
 use serde_json::Value;
 
 use super::rendered::Rendered;
+use crate::export::x_event;
 
 /// The field of a file's descriptor that has its messages.
 const MESSAGES: i32 = 4;
 
-pub fn render(payload: &Protobuf, x_event: &str) -> Rendered {
+pub fn render(contract: &Contract, payload: &Protobuf) -> Rendered {
     let (before, after) = payload.file().text.split_at_checked(payload.root().offset).unwrap_or_default();
-    let text = marked(&unmarked(before), x_event) + &unmarked(after);
+    let text = marked(&unmarked(before), &x_event(contract).to_json()) + &unmarked(after);
     Rendered {
         text,
         record_name: payload.message.full_name().to_owned(),
@@ -39,7 +40,7 @@ fn is_mark(line: &str) -> bool {
     line.trim_start().strip_prefix("//").is_some_and(|comment| comment.trim_start().starts_with(X_EVENT))
 }
 
-/// A registered schema is of one contract, and its id must not depend on the line endings of a checkout.
+/// Removes the marks of other contracts, and CRLF, which would make the schema id depend on the checkout.
 fn unmarked(text: &str) -> String {
     text.split_inclusive('\n').filter(|line| !is_mark(line)).collect::<String>().replace("\r\n", "\n")
 }
@@ -54,11 +55,11 @@ fn marked(before: &str, x_event: &str) -> String {
 pub fn file(text: &str, event: Option<&[(&str, &str)]>) -> Result<String, String> {
     let mut text = text.trim_end().to_owned() + "\n";
     let Some(event) = event.filter(|_| !text.lines().any(is_mark)) else { return Ok(text) };
-    // Generating reports what is wrong with it, with the place.
+    // A file that does not parse is written as it is. Generating from it reports the mistake.
     let Ok(parsed) = protox::file::File::from_source("registered.proto", &text) else { return Ok(text) };
     let stated = |key: &str| event.iter().find(|(own, _)| *own == key).map(|(_, value)| *value);
     let events = events(parsed.file_descriptor_proto(), stated("name").unwrap_or_default(), stated("topic").is_some());
-    // Several cannot share the subject's name, so each keeps its own.
+    // If the file has several events, each is named after its message instead of the subject.
     let members = event.iter().filter(|(key, _)| *key != "name" || events.len() == 1);
     let x_event = Value::from_iter(members.copied()).to_string();
     let locations = parsed.file_descriptor_proto().source_code_info.iter().flat_map(|info| &info.location);

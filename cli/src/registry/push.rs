@@ -2,19 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use event_contracts::registry::internal::{Client, Compatibility, Reference, Submission};
+use event_contracts::registry::internal::{Client, Compatibility, Reference, Registered, Submission};
 use event_contracts::registry::{Error, ErrorKind};
 use event_contracts::wire::SchemaType;
 use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::project::Project;
 
 use super::files::plain_name;
-use super::formats::Rendered;
 use super::gate;
 use super::plan::{Plan, Planned};
+use super::rendered::Rendered;
 use super::session::{LENIENT, Session, failed};
 use crate::findings::{self, Level, code, counted};
-use crate::output::{self, Failure, Verdict, failure};
+use crate::output::{self, Failure, Verdict, failure, one_line};
 
 /// One contract in one subject.
 struct Step<'a> {
@@ -24,7 +24,7 @@ struct Step<'a> {
 
 impl Step<'_> {
     fn line(&self, state: &str) -> String {
-        let (routing, subject) = (&self.own.contract.routing, self.subject.replace(char::is_control, " "));
+        let (routing, subject) = (&self.own.contract.routing, one_line(self.subject));
         format!("{subject}: {} {} {state}\n", routing.name.value, routing.version.value)
     }
 }
@@ -38,7 +38,7 @@ pub fn push(
     let asked = compatibility.or(session.compatibility.as_deref()).map(str::to_lowercase);
     let (plan, client) = (Plan::new(session, project)?, &session.client);
     let is_in = |own: &Planned<'_>, subject: &str| {
-        own.history.iter().any(|held| held.subject == subject && held.is(&own.rendered))
+        own.history.iter().any(|entry| entry.subject == subject && entry.is(&own.rendered))
     };
     let (edited, same): (Vec<_>, Vec<_>) =
         plan.contracts.iter().partition(|own| own.subjects.iter().any(|subject| !is_in(own, subject)));
@@ -53,23 +53,8 @@ pub fn push(
     let changes = found.iter().map(|found| !found.is_empty()).chain(std::iter::repeat(false));
     for (own, has_changes) in edited.into_iter().chain(same).zip(changes) {
         for subject in &own.subjects {
-            let mut held = own.history.iter().rev().filter(|held| held.subject == *subject).peekable();
-            // Another tool's schema is left as it is while it says what the contract says.
-            let is_json = own.rendered.schema_type == "JSON";
-            let as_good = held.peek().copied().filter(|held| is_json && held.contract.is_none() && !has_changes);
-            let mut known = held.find(|held| held.is(&own.rendered)).or(as_good).map(|held| held.registered.clone());
-            let find = |schema: Option<Submission>| schema.map_or(Ok(None), |own| client.find(subject, &own));
-            if known.is_none() && !is_json {
-                known = submission(client, &own.rendered).and_then(find).map_err(failed)?;
-            }
-            let is_foreign = plan.tenants[subject].len() == 1 && own.history.iter().all(|held| held.contract.is_none());
-            if own.rendered.as_written.is_some() && (known.is_some() || is_foreign) {
-                // If only this copy is missing, a push has stopped half-way.
-                let written = find(as_written(&own.rendered)).map_err(failed)?;
-                known = written.map(|written| known.unwrap_or(written));
-            }
             let step = Step { own, subject };
-            match known {
+            match existing(client, &plan, &step, has_changes).map_err(failed)? {
                 Some(known) => {
                     unchanged += 1;
                     output::print(
@@ -80,7 +65,7 @@ pub fn push(
             }
         }
     }
-    // Of two majors in one subject, the later must be its latest.
+    // If two majors share a subject, the later one must be registered last.
     pending.sort_by_key(|step| (&step.own.contract.routing.name.value, step.own.contract.routing.major()));
 
     let Review { mut obstacles, unchecked } = review(session, &plan, &pending, asked.as_deref())?;
@@ -88,7 +73,7 @@ pub fn push(
         return refuse(obstacles, "nothing was sent\n");
     }
     if is_dry {
-        return rehearse(client, &pending, &unchecked, asked.as_deref(), unchanged);
+        return dry_run(client, &pending, &unchecked, asked.as_deref(), unchanged);
     }
     if let Some(asked) = &asked {
         // A registry judges a schema only by the subject's own setting, so each is set before any schema is sent.
@@ -106,12 +91,41 @@ pub fn push(
     send(session, &pending, unchanged)
 }
 
+/// The version that makes a step needless, if the subject has one. `has_changes` is whether the gate found any.
+fn existing(
+    client: &Client,
+    plan: &Plan<'_>,
+    &Step { own, subject }: &Step<'_>,
+    has_changes: bool,
+) -> Result<Option<Registered>, Error> {
+    let find = |schema: Option<Submission>| schema.map_or(Ok(None), |schema| client.find(subject, &schema));
+    let mut newest_first = own.history.iter().rev().filter(|entry| entry.subject == subject);
+    let newest = newest_first.clone().next();
+    let same = newest_first.find(|entry| entry.is(&own.rendered));
+    if own.rendered.schema_type == SchemaType::Json {
+        // Another tool's schema is left alone as long as it means the same as the contract.
+        let equivalent = newest.filter(|entry| entry.contract.is_none() && !has_changes);
+        return Ok(same.or(equivalent).map(|entry| entry.registered.clone()));
+    }
+    let known = match same {
+        Some(entry) => Some(entry.registered.clone()),
+        None => find(submission(client, &own.rendered)?)?,
+    };
+    let is_foreign =
+        plan.ids_by_subject[subject].len() == 1 && own.history.iter().all(|entry| entry.contract.is_none());
+    if own.rendered.as_written.is_some() && (known.is_some() || is_foreign) {
+        // The copy as written must be there too. If it is missing, an earlier push was interrupted.
+        return Ok(find(as_written(&own.rendered))?.map(|written| known.unwrap_or(written)));
+    }
+    Ok(known)
+}
+
 fn refuse(obstacles: Vec<Diagnostic>, summary: &str) -> Result<Verdict, Failure> {
     obstacles.into_iter().for_each(|obstacle| output::report(&obstacle.into()));
     output::print(summary).map(|()| Verdict::Findings)
 }
 
-fn rehearse(
+fn dry_run(
     client: &Client,
     pending: &[Step<'_>],
     unchecked: &BTreeMap<usize, &str>,
@@ -145,7 +159,7 @@ fn imports(rendered: &Rendered) -> Vec<(&str, &Rendered)> {
 }
 
 fn import_line(subject: &str, state: &str) -> String {
-    format!("{}: the import {state}\n", subject.replace(char::is_control, " "))
+    format!("{}: the import {state}\n", one_line(subject))
 }
 
 fn version_of(client: &Client, subject: &str, rendered: &Rendered) -> Result<Option<u32>, Error> {
@@ -177,28 +191,29 @@ struct Review {
 
 fn review(session: &Session, plan: &Plan<'_>, pending: &[Step<'_>], asked: Option<&str>) -> Result<Review, Failure> {
     let (client, mut seen) = (&session.client, BTreeSet::new());
-    let (mut obstacles, mut unchecked) = (namesakes(plan), BTreeMap::new());
-    obstacles.extend(pending.iter().filter_map(nameless));
+    let (mut obstacles, mut unchecked) = (clashing_messages(plan), BTreeMap::new());
+    obstacles.extend(pending.iter().filter_map(unnamed_union));
     for (at, Step { own, subject }) in session.bar("checking", pending.len()).wrap_iter(pending.iter().enumerate()) {
-        let tenants = &plan.tenants[*subject];
-        let is_new = own.history.iter().all(|held| held.subject != *subject);
-        if asked == Some("none") || (tenants.len() == 1 && is_new && asked != Some(LENIENT)) {
+        let contract_ids = &plan.ids_by_subject[*subject];
+        let is_new = own.history.iter().all(|entry| entry.subject != *subject);
+        if asked == Some("none") || (contract_ids.len() == 1 && is_new && asked != Some(LENIENT)) {
             continue;
         }
         let now = client.compatibility(subject).map_err(failed)?;
         let level = asked.filter(|asked| *asked != LENIENT).or(now.level.as_deref()).unwrap_or_default().to_lowercase();
-        if tenants.len() > 1 && level != "none" {
-            obstacles.extend(seen.insert(subject).then(|| shared(subject, tenants, own.rendered.schema_type)));
+        if contract_ids.len() > 1 && level != "none" {
+            obstacles
+                .extend(seen.insert(subject).then(|| shared_subject(subject, contract_ids, own.rendered.schema_type)));
         } else if asked.is_some_and(|asked| !is_set(&now, asked)) {
             unchecked.insert(at, "the registry cannot check it until that is set");
-        } else if tenants.len() == 1 && !is_new && level != "none" {
+        } else if contract_ids.len() == 1 && !is_new && level != "none" {
             let Some(schema) = submission(client, &own.rendered).map_err(failed)? else {
                 unchecked.insert(at, "the registry cannot check it until its imports are registered");
                 continue;
             };
             let objections = client.objections(subject, &schema).map_err(failed)?;
             obstacles.extend(objections.map(|cause| refused(client, own, subject, &cause)));
-            let has_older = own.history.iter().filter(|held| held.subject == *subject).count() > 1;
+            let has_older = own.history.iter().filter(|entry| entry.subject == *subject).count() > 1;
             unchecked.extend(
                 (has_older && level.ends_with("transitive"))
                     .then_some((at, "it is checked only against the latest version")),
@@ -209,7 +224,7 @@ fn review(session: &Session, plan: &Plan<'_>, pending: &[Step<'_>], asked: Optio
 }
 
 /// Some registries drop the comment that names a Protobuf contract, and readers then go by the message's full name.
-fn namesakes(plan: &Plan<'_>) -> Vec<Diagnostic> {
+fn clashing_messages(plan: &Plan<'_>) -> Vec<Diagnostic> {
     let mut first = BTreeMap::new();
     let messages = plan.contracts.iter().filter(|own| own.rendered.schema_type == SchemaType::Protobuf);
     let clash = |own: &Planned<'_>| {
@@ -222,7 +237,7 @@ fn namesakes(plan: &Plan<'_>) -> Vec<Diagnostic> {
 }
 
 /// An Avro union has no place for `x-event`, so only its subject can say which contract it is.
-fn nameless(Step { own, subject }: &Step<'_>) -> Option<Diagnostic> {
+fn unnamed_union(Step { own, subject }: &Step<'_>) -> Option<Diagnostic> {
     own.contract.encoding.avro.as_ref().filter(|avro| !avro.bundle.is_object())?;
     let (name, major) = plain_name(subject.strip_suffix("-value").unwrap_or(subject));
     let (id, pulled) = (&own.contract.routing.id, format!("{name}.v{}", major.unwrap_or(1)));
@@ -232,13 +247,13 @@ fn nameless(Step { own, subject }: &Step<'_>) -> Option<Diagnostic> {
     (*id != pulled).then(|| Diagnostic::error(error).help(help))
 }
 
-fn shared(subject: &str, tenants: &BTreeSet<String>, schema_type: SchemaType) -> Diagnostic {
+fn shared_subject(subject: &str, contract_ids: &BTreeSet<String>, schema_type: SchemaType) -> Diagnostic {
     let names = match schema_type {
         SchemaType::Avro => "record names",
         SchemaType::Protobuf => "message names",
         _ => "titles",
     };
-    let ids = Vec::from_iter(tenants.iter().map(code)).join(", ");
+    let ids = Vec::from_iter(contract_ids.iter().map(code)).join(", ");
     Diagnostic::error(format!(
         "{ids} share the subject {}, where each would have to be a version of the other",
         code(subject)
@@ -257,7 +272,7 @@ fn refused(client: &Client, own: &Planned<'_>, subject: &str, cause: &str) -> Di
     let mut error = Diagnostic::error(format!("the registry refuses {what}: {cause}"))
         .help("this command's own gate has passed the edit, but the registry has rules of its own");
     let is_forward = now.level.as_ref().is_some_and(|level| level.starts_with("FORWARD"));
-    if own.rendered.schema_type == "JSON" && !is_forward && now.policy.as_deref() != Some("LENIENT") {
+    if own.rendered.schema_type == SchemaType::Json && !is_forward && now.policy.as_deref() != Some("LENIENT") {
         error = error.help(
             "to add an optional field on Confluent 8.0.3, 8.1.1 or later, run again with `--compatibility lenient`, \
              which sets {\"compatibilityPolicy\": \"LENIENT\"} on the subject and keeps its level",
@@ -293,7 +308,7 @@ fn set_compatibility(client: &Client, subject: &str, asked: &str) -> Result<Opti
             .into());
     }
     let was = client.quoted(before.level.as_deref().unwrap_or_default());
-    Ok(Some(format!("{}: the compatibility is now `{asked}`, and was {was}\n", subject.replace(char::is_control, " "))))
+    Ok(Some(format!("{}: the compatibility is now `{asked}`, and was {was}\n", one_line(subject))))
 }
 
 /// Gives the id, or `None` if the registry does not find an import. `lines` gets one for each import that is new.

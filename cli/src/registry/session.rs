@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::output::{self, Failure, failure};
-use crate::sources::stored;
+use crate::sources::{settings_folder, stored};
 use crate::wire::Convention;
 
 pub const LENIENT: &str = "lenient";
@@ -64,7 +64,7 @@ fn table(project: &Project) -> Result<Table, Failure> {
         #[serde(default)]
         registry: BTreeMap<String, IgnoredAny>,
     }
-    // The error for an unknown key would show its line.
+    // Credentials are refused here, because the usual error for an unknown key would print the secret.
     let is_secret =
         |key: &String| ["user", "pass", "token", "secret", "auth", "key"].iter().any(|word| key.contains(word));
     if stored::<Keys>(project)?.registry.keys().any(is_secret) {
@@ -91,12 +91,11 @@ pub fn config(project: &Project, url: Option<&str>) -> Result<Config, Failure> {
         None if bound.len() > 1 => return Err(unnamed("the AsyncAPI servers name several schema registries")),
         None => bound.pop_first().ok_or_else(|| unnamed("nothing names a schema registry"))?,
     });
-    let folder = project.settings_file.and_then(|file| project.files().file(file).path.parent());
-    if let Some((folder, path)) = folder.zip(table.ca_file) {
-        config = config.ca_file(folder.join(path));
+    if let Some(path) = table.ca_file {
+        config = config.ca_file(settings_folder(project).join(path));
     }
     let config = config.with_env().map_err(failed)?;
-    // The document may be another company's.
+    // The AsyncAPI document may come from another company, whose server must not get our credentials.
     if stated.is_none() && config.has_credentials() {
         return Err(unnamed("credentials are not sent to a registry that only an AsyncAPI document names"));
     }

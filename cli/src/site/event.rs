@@ -7,7 +7,7 @@ use event_contracts_codegen::model::{Codec, Contract, Model, Part};
 use event_contracts_codegen::rust::names::Names;
 use serde::Serialize;
 
-use super::estate::{Estate, Event};
+use super::catalogue::{Catalogue, Event};
 use super::fields::{self, Row};
 use super::history::{History, Step};
 use super::link::{Link, slug};
@@ -23,7 +23,7 @@ const NEIGHBOURS: usize = 24;
 const BARE: &str = "Payload";
 
 pub struct EventPages<'a> {
-    estate: &'a Estate<'a>,
+    catalogue: &'a Catalogue<'a>,
     names: &'a Names,
     history: &'a History,
     sampler: Sampler<'a>,
@@ -76,24 +76,27 @@ struct Sample {
 impl<'a> EventPages<'a> {
     pub fn new(
         model: &'a Model,
-        estate: &'a Estate,
+        catalogue: &'a Catalogue,
         names: &'a Names,
         history: &'a History,
         wire: Option<Convention>,
     ) -> Self {
-        Self { estate, names, history, sampler: Sampler::new(model), wire }
+        Self { catalogue, names, history, sampler: Sampler::new(model), wire }
     }
 
     pub fn page(&self, event: &'a Event<'a>) -> EventPage<'a> {
         let (contract, routing) = (event.contract, &event.contract.routing);
-        let domain = &self.estate.domains[&event.domain];
+        let domain = &self.catalogue.domains[&event.domain];
         let first = domain.partition_point(|&at| at < event.position).saturating_sub(NEIGHBOURS / 2);
         let neighbours = domain[first.min(domain.len().saturating_sub(NEIGHBOURS))..].iter().take(NEIGHBOURS);
         let neighbour =
             |other: &'a Event| Neighbour { link: &other.link, major: other.major, deprecated: other.deprecated };
-        let domains =
-            self.estate.domains.keys().take(if self.estate.domains.len() > NEIGHBOURS / 2 { 0 } else { usize::MAX });
-        let whole_readers = event.readings.iter().filter(|(_, reading)| reading.reads_everything());
+        let domains = self.catalogue.domains.keys().take(if self.catalogue.domains.len() > NEIGHBOURS / 2 {
+            0
+        } else {
+            usize::MAX
+        });
+        let whole_readers = event.usages.iter().filter(|(_, usage)| usage.reads_everything());
         let mut fields = self.rows(event, contract.payload, "");
         let key = text_of(&routing.partition_key).map(|key| {
             let row = fields.iter_mut().find(|row| row.is_at(key)).map(|row| {
@@ -108,8 +111,8 @@ impl<'a> EventPages<'a> {
             event,
             version: crate::compatibility::in_full(routing.version.value),
             description_html: contract.description.as_deref().map(markdown::html).unwrap_or_default(),
-            majors: self.estate.majors(event),
-            neighbours: neighbours.map(|&at| neighbour(&self.estate.events[at])).collect(),
+            majors: self.catalogue.majors(event),
+            neighbours: neighbours.map(|&at| neighbour(&self.catalogue.events[at])).collect(),
             domain_size: domain.len(),
             other_domains: domains.filter(|other| **other != event.domain).collect(),
             whole_readers: whole_readers.map(|(consumer, _)| consumer.label.as_str()).collect(),
@@ -133,9 +136,9 @@ impl<'a> EventPages<'a> {
     fn rows(&self, event: &Event, part: Part, path: &str) -> Vec<Row> {
         let mut rows = fields::rows(self.sampler.model, self.sampler.root(part.root), path);
         // A consumer that reads every field is named once, at the top.
-        let readings: Vec<_> = event.readings.iter().filter(|(_, reading)| !reading.reads_everything()).collect();
+        let usages: Vec<_> = event.usages.iter().filter(|(_, usage)| !usage.reads_everything()).collect();
         for row in rows.iter_mut().filter(|row| row.is_field) {
-            let readers = readings.iter().filter(|(_, reading)| reading.reads(&row.path));
+            let readers = usages.iter().filter(|(_, usage)| usage.reads(&row.path));
             row.readers = readers.map(|(consumer, _)| consumer.label.clone()).collect();
         }
         rows

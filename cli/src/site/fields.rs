@@ -11,7 +11,7 @@ use super::link::anchor;
 use super::markdown;
 use crate::shape::{self, Case, Identity};
 
-/// Past this many rows, a type that was shown already is a link. Types can nest so that there is no end otherwise.
+/// After this many rows, a type that was already shown becomes a link. Nested types could otherwise multiply the rows.
 const FULL_ROWS: usize = 300;
 const MAX_DEPTH: usize = 24;
 

@@ -57,7 +57,7 @@ impl History {
         Ok(Self(steps))
     }
 
-    /// Those that lead to a major, those within it, and the one that leads to the next.
+    /// The step to a major, the steps within it, and the step to the next major.
     pub fn around(&self, name: &str, major: u32) -> &[Step] {
         let steps = self.0.get(name).map_or(&[][..], Vec::as_slice);
         let newer = steps.partition_point(|step| step.major > major);

@@ -2,7 +2,8 @@
 
 use heck::ToKebabCase;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
+
+use crate::output_folder::digest;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Link {
@@ -28,7 +29,7 @@ impl Link {
     }
 }
 
-/// A name that is safe in a URL and on any file system, and that no other text has.
+/// A name for a file and its URL. Different texts get different names.
 pub fn slug(text: &str) -> String {
     const LONGEST: usize = 120;
     let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
@@ -38,11 +39,6 @@ pub fn slug(text: &str) -> String {
     }
     let readable = Vec::from_iter(words).join("-").to_ascii_lowercase();
     format!("{}_{}", &readable[..readable.len().min(LONGEST)], &digest(text)[..12])
-}
-
-pub fn digest(text: &str) -> String {
-    let hash = Sha256::digest(text);
-    format!("{:032x}", hash.iter().take(16).fold(0_u128, |so_far, byte| so_far << 8 | u128::from(*byte)))
 }
 
 /// A JSON Pointer as an element's id that needs no escaping in a URL.

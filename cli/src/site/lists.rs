@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::estate::{Estate, Event, Members};
+use super::catalogue::{Catalogue, Event, Members};
 use super::link::Link;
 use super::map::Map;
 use super::markdown;
@@ -53,35 +53,35 @@ struct Row<'a> {
     readers: BTreeSet<&'a Link>,
 }
 
-pub fn pages<'a>(estate: &'a Estate<'a>) -> impl Iterator<Item = Page> {
-    let kinds = [("Domain", &estate.domains), ("Topic", &estate.topics), ("Service", &estate.services)];
+pub fn pages<'a>(catalogue: &'a Catalogue<'a>) -> impl Iterator<Item = Page> {
+    let kinds = [("Domain", &catalogue.domains), ("Topic", &catalogue.topics), ("Service", &catalogue.services)];
     let lists = kinds.into_iter().flat_map(move |(kind, members)| {
         members
             .iter()
-            .map(move |(link, own)| Page::new(&link.href, "list.html", list(estate, kind, link, &estate.at(own))))
+            .map(move |(link, own)| Page::new(&link.href, "list.html", list(catalogue, kind, link, &catalogue.at(own))))
     });
-    lists.chain([Page::new("index.html", "front.html", front(estate))])
+    lists.chain([Page::new("index.html", "front.html", front(catalogue))])
 }
 
-fn front<'a>(estate: &'a Estate<'a>) -> Front<'a> {
+fn front<'a>(catalogue: &'a Catalogue<'a>) -> Front<'a> {
     let entries = |members: &'a Members, shown: usize| {
         let entry = |(link, own): (_, &Vec<_>)| Entry {
             link,
             size: own.len(),
-            preview: estate.at(&own[..shown.min(own.len())]),
+            preview: catalogue.at(&own[..shown.min(own.len())]),
         };
         members.iter().map(entry).collect()
     };
     Front {
-        events: estate.events.len(),
-        map: Map::of(&Vec::from_iter(&estate.events)),
-        domains: entries(&estate.domains, if estate.events.len() > FEW_EVENTS { PREVIEW } else { FEW_EVENTS }),
-        topics: entries(&estate.topics, 0),
-        services: entries(&estate.services, 0),
+        events: catalogue.events.len(),
+        map: Map::of(&Vec::from_iter(&catalogue.events)),
+        domains: entries(&catalogue.domains, if catalogue.events.len() > FEW_EVENTS { PREVIEW } else { FEW_EVENTS }),
+        topics: entries(&catalogue.topics, 0),
+        services: entries(&catalogue.services, 0),
     }
 }
 
-fn list<'a>(estate: &Estate, kind: &'static str, link: &'a Link, events: &[&'a Event<'a>]) -> List<'a> {
+fn list<'a>(catalogue: &Catalogue, kind: &'static str, link: &'a Link, events: &[&'a Event<'a>]) -> List<'a> {
     let section = |title, is_listed: &dyn Fn(&Row) -> bool| {
         let row = |&event: &&'a Event| Row {
             event,
@@ -98,7 +98,7 @@ fn list<'a>(estate: &Estate, kind: &'static str, link: &'a Link, events: &[&'a E
         ],
         _ => vec![section("Events", &|_| true)],
     };
-    let description = estate.descriptions.get(&*link.label).filter(|_| kind == "Topic");
+    let description = catalogue.descriptions.get(&*link.label).filter(|_| kind == "Topic");
     let description_html = description.map(|text| markdown::html(text)).unwrap_or_default();
     List { kind, link, description_html, map: Map::of_services(events), sections }
 }

@@ -1,10 +1,10 @@
 //! The catalogue: a static site of the events, their topics and their services.
 //!
-//! `estate` says what belongs to what. The other modules make plain data of it, and `templates` makes that HTML,
-//! escaping every value but those that `markdown` and `highlight` have made safe.
+//! `catalogue` groups the events. The other modules make each page's data, and `templates` turn that into HTML.
+//! The templates escape every value, except for the safe HTML from `markdown` and `highlight`.
 
+mod catalogue;
 mod constraints;
-mod estate;
 mod event;
 mod fields;
 mod highlight;
@@ -15,39 +15,28 @@ mod map;
 mod markdown;
 mod render;
 mod search;
-mod write;
-
-use std::collections::BTreeMap;
 
 use event_contracts_codegen::model::schema::Strictness;
 use event_contracts_codegen::project::Project;
-pub use write::Output;
 
-use self::estate::Estate;
+use self::catalogue::Catalogue;
 use self::event::EventPages;
 use self::history::History;
 use self::search::SearchIndex;
 use crate::output::Failure;
-use crate::pact::Readings;
+use crate::output_folder::Files;
+use crate::pact::Usages;
 use crate::wire::Convention;
 
-/// The text of each file, by its path in the site.
-pub type Files = BTreeMap<String, String>;
-
-pub fn build(
-    project: &mut Project,
-    readings: &Readings,
-    title: &str,
-    wire: Option<Convention>,
-) -> Result<Files, Failure> {
+pub fn build(project: &mut Project, usages: &Usages, title: &str, wire: Option<Convention>) -> Result<Files, Failure> {
     let history = History::of(project)?;
     let names = project.names()?;
-    let (model, estate) = (&project.model, Estate::new(&project.model, readings));
-    let events = EventPages::new(model, &estate, &names, &history, wire);
-    let (mut search, mut schemas) = (SearchIndex::new(&estate), Vec::new());
+    let (model, catalogue) = (&project.model, Catalogue::new(&project.model, usages));
+    let events = EventPages::new(model, &catalogue, &names, &history, wire);
+    let (mut search, mut schemas) = (SearchIndex::new(&catalogue), Vec::new());
     let mut files = render::all(title, |render| {
-        lists::pages(&estate).for_each(&mut *render);
-        for event in &estate.events {
+        lists::pages(&catalogue).for_each(&mut *render);
+        for event in &catalogue.events {
             let page = events.page(event);
             search.add(event, &page.fields);
             if let Some((path, schema)) = page.schema.clone().zip(event.contract.payload.schema) {

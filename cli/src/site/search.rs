@@ -2,15 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::estate::{Estate, Event};
+use super::catalogue::{Catalogue, Event};
 use super::fields::Row;
 
 /// Each entry is a page's kind, title, address, name, summary and fields.
 pub struct SearchIndex(Vec<Value>);
 
 impl SearchIndex {
-    pub fn new(estate: &Estate) -> Self {
-        let kinds = [("Service", &estate.services), ("Topic", &estate.topics), ("Domain", &estate.domains)];
+    pub fn new(catalogue: &Catalogue) -> Self {
+        let kinds = [("Service", &catalogue.services), ("Topic", &catalogue.topics), ("Domain", &catalogue.domains)];
         let links = kinds.into_iter().flat_map(|(kind, members)| members.keys().map(move |link| (kind, link)));
         Self(links.map(|(kind, link)| json!([kind, link.label, link.href, "", "", []])).collect())
     }

@@ -1,6 +1,6 @@
-//! The parts of `contracts validate`: splitting input into messages, judging each, and reporting.
+//! The parts of `contracts validate`: splitting input into messages, validating each, and reporting.
 
-pub mod judge;
 pub mod messages;
 mod record;
 pub mod report;
+pub mod validator;

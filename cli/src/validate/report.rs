@@ -7,18 +7,12 @@ use std::io::{self, Write};
 use event_contracts::Version;
 use serde_json::json;
 
-use super::judge::Outcome;
+use super::validator::Outcome;
+use crate::output::Format;
 
 /// Types and versions come from the messages, so only a limit keeps the counts in constant memory.
 const MOST_COUNTS: usize = 10_000;
 const LONGEST_TYPE: usize = 200;
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Format {
-    Text,
-    /// JSON Lines: an object for each message, then one with the counts
-    Json,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {

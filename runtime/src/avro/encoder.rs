@@ -23,7 +23,7 @@ pub struct Encoder<'a> {
     types: &'a [Type],
     depth: usize,
     items: usize,
-    /// Whether no reader will get these bytes, so that they may spell out a symbol which the schema lacks.
+    /// Whether the bytes are only compared, and never sent. They may then hold a symbol that the schema lacks.
     is_only_compared: bool,
 }
 

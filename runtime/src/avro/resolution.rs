@@ -13,7 +13,7 @@ use super::encoder::{Encoder, Write};
 use crate::pointer::text_at;
 use crate::{BrokenRule, Error};
 
-/// Of a writer's schema with all that it refers to.
+/// The size limit for a writer's schema with all its references.
 const MAX_SCHEMA_BYTES: usize = 1 << 20;
 /// How much larger than the contract's own the plan for another writer may be.
 const MAX_FURTHER_STEPS: usize = 100_000;
@@ -38,7 +38,7 @@ impl OwnSchema {
 
 pub struct Own {
     schema: Schema,
-    /// Tells it from every other, even that of another minor of its contract.
+    /// Unique in the process, even among the minors of one contract.
     number: usize,
     resolutions: Vec<Arc<Resolution>>,
 }
@@ -60,7 +60,7 @@ impl Own {
         Ok(own)
     }
 
-    /// That for its own data, then those for its earlier minors.
+    /// The resolution for its own data, then one for each earlier minor.
     #[inline]
     pub fn resolutions(&self) -> &[Arc<Resolution>] {
         &self.resolutions
@@ -96,7 +96,7 @@ impl Own {
 /// How one writer's data is read as one contract.
 pub struct Resolution {
     pub(crate) plan: Plan,
-    /// Of the writer's schema, as is the minor version.
+    /// The fingerprint and the minor version of the writer's schema.
     pub(crate) fingerprint: u64,
     pub(crate) minor: Option<u32>,
     /// Whether the contract's own schema would write the same bytes.
@@ -127,7 +127,7 @@ impl Resolution {
         self.fingerprint == other.fingerprint && meanings(self) != meanings(other)
     }
 
-    /// What every datum would be refused for: a mismatch that is inside no union, array or map.
+    /// The error that every datum would get, if there is a mismatch outside any union, array or map.
     fn certain_refusal(&self) -> Option<Error> {
         let (mut pending, mut seen) = (vec![(0, String::new())], HashSet::new());
         while let Some((id, pointer)) = pending.pop() {

@@ -7,7 +7,7 @@ use super::encoder::{Encoder, Write};
 use crate::read::incomplete;
 use crate::{Currency, Error, Map, Money};
 
-/// A count alone, which may be a lie, reserves no more than this.
+/// The most memory that is reserved for an array before its items are read. Its count may be false.
 const RESERVED_BYTES: usize = 4096;
 
 macro_rules! scalars {

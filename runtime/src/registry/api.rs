@@ -106,7 +106,7 @@ impl Client {
         self.0.call(&Method::POST, path, Some(&json!(schema)))
     }
 
-    /// Servers ignore the limit, the offset or both, or have a lower limit. So it ends on a page with nothing new.
+    /// Some servers ignore the limit or the offset, or have a lower limit. So this stops at a page that adds nothing.
     fn list<T: DeserializeOwned + Ord>(&self, path: &str) -> Result<Vec<T>, Error> {
         let mut all = BTreeSet::new();
         for _ in 0..MOST_PAGES {
@@ -181,13 +181,13 @@ impl Client {
     pub(super) fn by_id(&self, id: SchemaId) -> Result<Option<Submission>, Error> {
         let SchemaId::Guid(guid) = id else { return found(self.get(&format!("/schemas/ids/{id}"))) };
         match found(self.get(&format!("/schemas/guids/{guid}"))) {
-            // Only Confluent has this call. A registry that answers another one has no such schema.
+            // Only Confluent has this call. If the registry answers `/config`, it works but has no GUIDs.
             Err(error) if error.kind() == ErrorKind::Refused => self.get("/config").map(|IgnoredAny| None),
             answer => answer,
         }
     }
 
-    /// They only help to name a contract, so it is no failure if the server lacks the call or forbids it.
+    /// The subjects only help to name a contract. So the list is empty if the server lacks the call or forbids it.
     pub(super) fn subjects_of(&self, id: SchemaId) -> Result<Vec<String>, Error> {
         #[derive(Deserialize)]
         struct Use {

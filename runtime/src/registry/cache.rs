@@ -88,7 +88,7 @@ struct Own {
     record_name: String,
     /// Its JSON or Avro schema. It is empty for Protobuf.
     text: &'static str,
-    /// For a format whose readers need the very schema that was written with.
+    /// The schema to look up, for a format whose readers need the writer's exact schema.
     exact: Option<Submission>,
 }
 
@@ -141,7 +141,7 @@ impl Shared {
         Ok(number)
     }
 
-    /// The newest schema that has the bytes of an Avro contract in another text, as one with references does.
+    /// The newest schema that encodes data as an Avro contract does, even if its text differs, as it does with references.
     #[cfg(feature = "avro")]
     fn avro_version(&self, info: &ContractInfo, subject: &str) -> Result<Option<Registered>, Error> {
         let Some(Ok(own)) = info.avro.map(|(_, text)| crate::avro::internal::Own::new(text, &[])) else {

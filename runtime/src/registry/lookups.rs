@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use super::error::{Error, ErrorKind};
 use crate::wire::SchemaId;
 
-/// How long an outcome stands, so that a retry loop or a topic full of unknown ids does not flood the registry.
-const FAILURE_STANDS: Duration = Duration::from_secs(1);
-const ABSENCE_STANDS: Duration = Duration::from_secs(30);
+/// How long an outcome is cached, so that a retry loop or a topic full of unknown ids does not flood the registry.
+const FAILURE_TTL: Duration = Duration::from_secs(1);
+const ABSENCE_TTL: Duration = Duration::from_secs(30);
 
 /// Whether the registry has the id.
 pub type Outcome = Result<bool, Error>;
@@ -32,11 +32,11 @@ impl Lookups {
     /// Joins the lookup of an id, or else starts `fetch` on a thread, where it holds up no async runtime.
     pub fn join(&self, id: SchemaId, fetch: impl FnOnce() -> Outcome + Send + 'static) -> Arc<Lookup> {
         let mut all = locked(&self.0);
-        if let Some(lookup) = all.get(&id).filter(|lookup| lookup.stands()) {
+        if let Some(lookup) = all.get(&id).filter(|lookup| lookup.is_fresh()) {
             return lookup.clone();
         }
         if all.len() == all.capacity() {
-            all.retain(|_, lookup| lookup.stands());
+            all.retain(|_, lookup| lookup.is_fresh());
         }
         let lookup = Arc::new(Lookup::default());
         all.insert(id, lookup.clone());
@@ -50,8 +50,8 @@ impl Lookups {
 }
 
 impl Lookup {
-    fn stands(&self) -> bool {
-        let lifetime = |outcome: &Outcome| if outcome.is_ok() { ABSENCE_STANDS } else { FAILURE_STANDS };
+    fn is_fresh(&self) -> bool {
+        let lifetime = |outcome: &Outcome| if outcome.is_ok() { ABSENCE_TTL } else { FAILURE_TTL };
         self.outcome.get().is_none_or(|(outcome, when)| when.elapsed() < lifetime(outcome))
     }
 

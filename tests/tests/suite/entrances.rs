@@ -112,3 +112,11 @@ fn floats_survive_arbitrary_precision() {
     folder.make_crate("precise", "2024", &DEPENDENCIES.replace("[dependencies]\n", dependencies));
     folder.cargo("run").exits(0).says(r#"{"free":[0.25,{}],"reading":{"by":"scale","kg":1.5},"tare":0.1}"#);
 }
+
+#[test]
+fn generate_does_not_replace_a_contract() {
+    let schema = r#"{"properties": {"id": {"type": "string"}}}"#;
+    let folder = Folder::with([("contracts/shop.sold.v1.json", schema)]);
+    folder.contracts("generate --out contracts/shop.sold.v1.json").exits(2).says("choose another file");
+    assert_eq!(folder.read("contracts/shop.sold.v1.json"), schema);
+}

@@ -80,3 +80,10 @@ fn check_finds_a_stale_document_and_a_source_is_never_replaced() {
     folder.contracts("export asyncapi --out api.yaml --check --title Other").exits(1).says("stale");
     folder.contracts("export asyncapi --out contracts/a.b.v1.json").exits(2).says("among the contracts");
 }
+
+#[test]
+fn a_patch_version_is_exported() {
+    let schema = r#"{"x-event": {"version": "1.2.3"}, "properties": {"id": {"type": "string"}}}"#;
+    let folder = Folder::with([("contracts/shop.sold.v1.json", schema)]);
+    folder.contracts("export asyncapi --format json").exits(0).says(r#""version": "1.2.3""#);
+}

@@ -159,7 +159,7 @@ fn it_replaces_only_what_it_wrote() {
 
     folder.write("site/assets/style.css", "edited");
     folder.contracts("docs --out site").exits(2).says("style.css` is in the way");
-    folder.write("site/contracts-site.txt", format!("{} ../contracts.toml\n", "0".repeat(32)));
+    folder.write("site/contracts-site.txt", format!("{} ../contracts.toml\n", "0".repeat(64)));
     folder.contracts("docs --out site").exits(2).says("is not the list of files");
 }
 

@@ -95,7 +95,7 @@ pub fn export(
     Ok((pact, warnings))
 }
 
-/// Enough shapes that each variant and each optional field is in one. Their combinations are too many.
+/// Enough shapes to cover each variant and each optional field once. Every combination would be too many.
 fn shapes(
     sampler: &Sampler,
     contract: &Contract,
@@ -154,7 +154,7 @@ fn shaped(
     })
 }
 
-/// A provider goes by it, so it starts with the id and tells all that the message must have.
+/// An interaction's description. A provider chooses its message by it, so it has the id and every condition.
 fn described(id: &str, has_optional_fields: bool, choices: &[Choice]) -> String {
     let mut seen = HashSet::new();
     let conditions: Vec<_> =
@@ -220,7 +220,7 @@ fn wrapped(convention: Convention, contract: &Contract, payload: Part) -> Result
     if convention == Convention::Cloudevents && major > 1 && !has_major {
         attributes.push(("dataversion", any_minor(major)));
     }
-    let members = attributes.into_iter().map(|(key, rule)| (key, Part::ruled(written[key].clone(), rule)));
+    let members = attributes.into_iter().map(|(key, rule)| (key, Part::with_rule(written[key].clone(), rule)));
     let mut part = Part::default();
     for (key, inner) in members.chain(contract.payload.schema.map(|_| ("data", payload))) {
         part.example[key] = part.adopt(&format!(".{key}"), inner);

@@ -5,6 +5,7 @@ use event_contracts_codegen::model::{Format, JsonType, Pattern, Rule, bare_text}
 use regex_syntax::hir::Look;
 use serde_json::{Value, json};
 
+use crate::sample::text::UUID_PATTERN;
 use crate::shape::Case;
 
 const DATE: &str = "[0-9]{4}-[0-9]{2}-[0-9]{2}";
@@ -73,7 +74,7 @@ pub fn rule(cases: &[Case], is_tag: bool) -> Value {
 
 fn format_pattern(format: Format) -> String {
     match format {
-        Format::Uuid => "^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$".to_owned(),
+        Format::Uuid => UUID_PATTERN.to_owned(),
         Format::Date => format!("^{DATE}$"),
         Format::DateTime => {
             format!(r"^{DATE}[Tt ][0-9]{{2}}(:[0-9]{{2}}){{2}}(\.[0-9]+)?([Zz]|[+-][0-9]{{2}}:[0-9]{{2}})$")

@@ -43,7 +43,7 @@ pub struct Choice {
     pub taken: usize,
     /// 1 for an optional field that is present.
     pub alternatives: usize,
-    /// In words, where the interaction's description must tell a provider of it.
+    /// The choice in words, if the interaction's description must state it.
     pub condition: Option<String>,
 }
 
@@ -55,7 +55,7 @@ pub struct Part {
 }
 
 impl Part {
-    pub fn ruled(example: Value, rule: Value) -> Self {
+    pub fn with_rule(example: Value, rule: Value) -> Self {
         Self { example, rules: vec![(String::new(), rule)] }
     }
 
@@ -71,7 +71,7 @@ impl Part {
 
     /// Any object, or any array.
     fn unchecked(json_type: JsonType) -> Self {
-        Self::ruled(if json_type == JsonType::Array { json!([]) } else { json!({}) }, all_of([named("type")]))
+        Self::with_rule(if json_type == JsonType::Array { json!([]) } else { json!({}) }, all_of([named("type")]))
     }
 }
 
@@ -116,7 +116,7 @@ impl<'s, 'm> Shaper<'s, 'm> {
         case.ty.kind != Kind::Any && self.open.contains(&case.identity())
     }
 
-    fn recurs(&self, ty: &Type) -> bool {
+    fn is_recursive(&self, ty: &Type) -> bool {
         let cases = shape::cases(self.sampler.model, ty);
         cases.iter().all(|case| self.is_open(case) || case.json_type == JsonType::Null)
             && cases.iter().any(Case::is_container)
@@ -127,12 +127,12 @@ impl<'s, 'm> Shaper<'s, 'm> {
         let cases = shape::cases(self.sampler.model, ty);
         let name = path.rsplit('/').find(|step| *step != "*").unwrap_or_default();
         let (containers, mut scalars): (Vec<_>, Vec<_>) = cases.into_iter().partition(Case::is_container);
-        // The example decides what `type` means, so it is of the type that has no matcher of its own.
+        // Pact's `type` matcher goes by the example, so the example gets the type that no other matcher covers.
         let order = [JsonType::String, JsonType::Boolean, JsonType::Number, JsonType::Null];
         scalars.sort_by_key(|case| order.iter().position(|own| *own == case.json_type));
         if shape::is_any(ty) {
             *value = json!("any");
-            return Some(Part::ruled(value.clone(), all_of([regex(ANYTHING)])));
+            return Some(Part::with_rule(value.clone(), all_of([regex(ANYTHING)])));
         }
         // One rule takes all the scalars, so they are one alternative. An optional field's `null` adds nothing.
         let is_only_null = scalars.iter().all(|case| case.json_type == JsonType::Null);
@@ -153,11 +153,11 @@ impl<'s, 'm> Shaper<'s, 'm> {
             *value = self.draw.case(case, name, &Wish::default())?;
         }
         if !case.is_container() {
-            return Some(Part::ruled(value.clone(), scalars::rule(&scalars, is_tag)));
+            return Some(Part::with_rule(value.clone(), scalars::rule(&scalars, is_tag)));
         }
         match case.listed() {
             Some(listed) if listed.values.len() == 1 => {
-                return Some(Part::ruled(value.clone(), all_of([named("equality")])));
+                return Some(Part::with_rule(value.clone(), all_of([named("equality")])));
             }
             None if way_out.is_some() && self.places.len() < MAX_VALUES => {}
             _ => return Some(Part::unchecked(case.json_type)),
@@ -181,7 +181,7 @@ impl<'s, 'm> Shaper<'s, 'm> {
             let Some(step) = key_step(&field.name).filter(|_| is_needed || self.is_read(&place)) else { continue };
             let is_fixed_tag = case.is_told_by(&field.name) && field.fixed_value.is_some();
             let is_optional = field.presence != Presence::Required && !is_fixed_tag;
-            if is_optional && !self.settle(case, field, object, &place)? {
+            if is_optional && !self.set_presence(case, field, object, &place)? {
                 continue;
             }
             let inner = self.value(&field.ty, object.get_mut(&field.name)?, &place, is_tag)?;
@@ -191,8 +191,8 @@ impl<'s, 'm> Shaper<'s, 'm> {
     }
 
     /// Adds or removes an optional field as the plan says, where the object's rules allow. Says if it is present.
-    fn settle(&mut self, case: &Case<'s>, field: &'s Field, object: &mut Value, path: &str) -> Option<bool> {
-        let is_usual = !field.notes.deprecated && self.places.len() < FULL_VALUES && !self.recurs(&field.ty);
+    fn set_presence(&mut self, case: &Case<'s>, field: &'s Field, object: &mut Value, path: &str) -> Option<bool> {
+        let is_usual = !field.notes.deprecated && self.places.len() < FULL_VALUES && !self.is_recursive(&field.ty);
         let is_wanted = self.plan.has_optional_fields && (is_usual || self.is_named(path));
         let had = object.get(&field.name).cloned();
         let wanted = if is_wanted { had.clone().or_else(|| self.draw.field(field)) } else { None };
@@ -215,13 +215,14 @@ impl<'s, 'm> Shaper<'s, 'm> {
 
     fn map(&mut self, case: &Case<'s>, ty: &'s Type, map: &mut Value, path: &str) -> Option<Part> {
         let (entries, place) = (map.as_object_mut()?, format!("{path}/*"));
-        if !self.is_read(&place) || self.recurs(ty) || ty.is_never() || (shape::is_any(ty) && entries.is_empty()) {
+        if !self.is_read(&place) || self.is_recursive(ty) || ty.is_never() || (shape::is_any(ty) && entries.is_empty())
+        {
             return Some(Part::unchecked(JsonType::Object));
         }
         if entries.is_empty() && !case.rules.contains(&&Rule::MaxProperties(0)) {
             entries.extend(self.draw.key(case).zip(self.draw.value(ty, "")));
         }
-        let (mut part, mut example) = (Part::ruled(Value::Null, all_of([named("values")])), Map::new());
+        let (mut part, mut example) = (Part::with_rule(Value::Null, all_of([named("values")])), Map::new());
         for (key, value) in entries {
             let inner = self.value(ty, value, &place, false)?;
             example.insert(key.clone(), part.adopt(".*", inner));
@@ -231,8 +232,8 @@ impl<'s, 'm> Shaper<'s, 'm> {
 
     fn array(&mut self, case: &Case<'s>, array: &mut Value, path: &str, name: &str) -> Option<Part> {
         let place = |at: usize| if at < case.positions() { format!("{path}/{at}") } else { format!("{path}/*") };
-        // Pact compares each item with the example's, so that needs one.
-        let is_wanted = |at| case.item(at).is_some_and(|ty| !self.recurs(ty) && !shape::is_any(ty));
+        // Pact compares each item with the example's item, so the example must have one.
+        let is_wanted = |at| case.item(at).is_some_and(|ty| !self.is_recursive(ty) && !shape::is_any(ty));
         let size = (0..=case.positions()).take_while(|&at| at < case.positions() || is_wanted(at)).count();
         if array.as_array()?.len() < size {
             let longer = self.draw.case(case, name, &Wish { size: Some(size), ..Wish::default() });
@@ -248,16 +249,16 @@ impl<'s, 'm> Shaper<'s, 'm> {
             // The other items may be of other variants.
             let rules = part.rules.into_iter().map(|(path, rule)| (path["[*]".len()..].to_owned(), rule)).collect();
             let variant = json!({"index": 0, "rules": Part::rules_by_path(rules), "generators": {}});
-            return Some(Part::ruled(
+            return Some(Part::with_rule(
                 example.into(),
                 all_of([json!({"match": "arrayContains", "variants": [variant]})]),
             ));
         }
         let mut matcher = named("type");
-        let least = case.rules.iter().map(|rule| if let Rule::MinItems(least) = rule { *least } else { 0 }).max();
+
         let most =
             case.rules.iter().filter_map(|rule| if let Rule::MaxItems(most) = rule { Some(*most) } else { None });
-        let least = Some(least.unwrap_or(0).max(case.required_positions())).filter(|least| *least > 0);
+        let least = Some(case.min_items()).filter(|least| *least > 0);
         for (key, bound) in [("min", least), ("max", most.chain(case.end()).min())] {
             matcher.as_object_mut()?.extend(bound.map(|bound| (key.to_owned(), bound.into())));
         }
@@ -270,6 +271,6 @@ impl<'s, 'm> Shaper<'s, 'm> {
 pub fn header_text(part: Part) -> Part {
     match &part.example {
         Value::String(_) => part,
-        other => Part::ruled(bare_text(other).into(), all_of([regex(ANYTHING)])),
+        other => Part::with_rule(bare_text(other).into(), all_of([regex(ANYTHING)])),
     }
 }

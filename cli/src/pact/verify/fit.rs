@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use event_contracts_base::pointer;
 use event_contracts_codegen::files::Span;
-use event_contracts_codegen::model::{Field, JsonType, Kind, Model, Pattern, Presence, Rule, Type, bare_text};
+use event_contracts_codegen::model::{Field, JsonType, Kind, Model, Pattern, Presence, Type, bare_text};
 
 use crate::findings::{Level, code};
 use crate::pact::expected::{Expected, Matcher};
 use crate::reader::Reader;
 use crate::rules::PactRule::{self, *};
-use crate::shape::{self, ANY, Case};
+use crate::shape::{self, Case};
 
 #[derive(Clone)]
 pub struct Fault {
@@ -166,25 +166,20 @@ impl<'a, 'm> Fitter<'a, 'm> {
     }
 
     fn items(&mut self, expected: &Expected, case: &Case, path: &str, fit: &mut Fit) {
-        let least = case.rules.iter().map(|rule| if let Rule::MinItems(least) = rule { *least } else { 0 }).max();
         let wanted = expected.matchers.iter().map(|own| if let Matcher::Type { min } = own { *min } else { 0 }).max();
-        let (least, wanted) = (least.unwrap_or(0).max(case.required_positions()), wanted.unwrap_or(0));
-        if !expected.is_inherited && wanted > least {
+        let wanted = wanted.unwrap_or(0);
+        if !expected.is_inherited && wanted > case.min_items() {
             let predicate =
                 if wanted == 1 { "may be empty".to_owned() } else { format!("may have fewer than {wanted} items") };
             fit.add(NotAlwaysSent, path, expected, predicate);
         }
         for (at, item) in expected.items.iter().enumerate() {
             let place = if at < case.positions() { format!("{path}/{at}") } else { format!("{path}/*") };
-            if case.item(at).is_none() {
-                return fit.add(
-                    FieldUndeclared,
-                    &place,
-                    item,
-                    format!("is not declared: there are at most {at} items"),
-                );
-            }
-            fit.merge(&self.value(item, case.item(at).unwrap_or(ANY), &place));
+            let Some(ty) = case.item(at) else {
+                let predicate = format!("is not declared: there are at most {at} items");
+                return fit.add(FieldUndeclared, &place, item, predicate);
+            };
+            fit.merge(&self.value(item, ty, &place));
             fit.reads.push(place);
         }
     }

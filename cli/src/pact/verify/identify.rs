@@ -29,7 +29,7 @@ pub struct Clues<'i, 'm> {
     pub payload: Option<&'i Expected>,
     /// The type as the pact spells it, if it does.
     pub name: Option<String>,
-    /// Those of that type, or else all that may be meant.
+    /// The contracts of that type, or all of them if the pact names no type.
     pub candidates: Vec<&'m Contract>,
 }
 
@@ -40,7 +40,7 @@ pub fn normalized(text: &str) -> String {
 
 fn metadata<'i>(interaction: &'i Interaction, keys: &[&str]) -> Option<&'i Expected> {
     let members = || interaction.metadata.members.iter();
-    keys.iter().find_map(|wanted| Some(&members().find(|(key, _)| normalized(key) == *wanted)?.1))
+    keys.iter().find_map(|wanted| Some(members().find(|(key, _)| normalized(key) == *wanted)?.1))
 }
 
 pub fn topic(interaction: &Interaction) -> Option<(&Expected, &str)> {
@@ -94,11 +94,11 @@ impl<'m> Index<'m> {
         });
         let attribute = |key| wrapper?.member(key);
         let described = interaction.description.split_whitespace().find(|word| {
-            // The id of a major that is gone, or yet to come, must not pass for another.
+            // An id with an unknown major is taken too, so that it is reported instead of matched to another major.
             let event = word.rsplit_once(".v").map_or(*word, |(event, _)| event);
             word.contains('.') && (is_known(word) || is_known(&event))
         });
-        // A plain `type` is the broker's as often as it is the event's.
+        // A header called `type` is often the broker's own, so it counts only if it names a contract.
         let header =
             text(metadata(interaction, &TYPE_KEYS[..3])).or(text(metadata(interaction, &TYPE_KEYS)).filter(is_known));
         let id = stated.or(interaction.comments.contract.as_deref());

@@ -1,4 +1,4 @@
-//! Holding an interaction to its contract, with no provider running.
+//! Checks an interaction against its contract, with no provider running.
 
 mod fit;
 mod identify;
@@ -30,7 +30,7 @@ pub struct Verifier<'m> {
 pub struct Verified<'m> {
     /// The contract that it is about, with the places that it expects. There are several if they fit equally well.
     pub contracts: Vec<(&'m Contract, BTreeSet<String>)>,
-    /// Whether only its fields tell.
+    /// Whether the contract was guessed from the fields.
     pub is_guessed: bool,
     pub findings: Vec<Finding>,
 }
@@ -133,7 +133,7 @@ impl<'m> Verifier<'m> {
 }
 
 fn envelope_faults(envelope: &Expected, fit: &mut Fit) {
-    for (key, expected) in envelope.members.iter().filter(|(key, _)| key != "data" && key != "metadata") {
+    for (key, expected) in envelope.members.iter().filter(|(key, _)| *key != "data" && *key != "metadata") {
         let place = format!("envelope{}", pointer::step(key));
         if !ENVELOPE_TEXTS.contains(&key.as_str()) {
             fit.add(FieldUndeclared, &place, expected, "is not part of the envelope");

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::findings::counted;
-use crate::site::estate::{Event, Route};
+use crate::site::catalogue::{Event, Route};
 use crate::site::link::Link;
 
 const MAX_EVENTS: usize = 30;
@@ -47,7 +47,7 @@ impl Group<'_> {
     }
 }
 
-/// Keeps the weightiest, in their order.
+/// Keeps the `most` items with the highest weight, in their order. Returns how many it dropped.
 fn keep<T, W: Ord>(items: &mut Vec<T>, most: usize, weight: impl Fn(&T) -> W) -> usize {
     let mut ranked = Vec::from_iter(std::mem::take(items).into_iter().enumerate());
     ranked.sort_by_cached_key(|(_, item)| Reverse(weight(item)));

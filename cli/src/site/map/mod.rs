@@ -6,7 +6,7 @@ mod layout;
 pub use layout::Map;
 
 use self::graph::Graph;
-use super::estate::Event;
+use super::catalogue::Event;
 
 impl Map {
     pub fn of(events: &[&Event]) -> Self {

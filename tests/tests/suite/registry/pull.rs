@@ -104,6 +104,26 @@ fn a_subject_cannot_choose_a_path() {
 }
 
 #[test]
+fn a_pull_keeps_the_files_of_earlier_pulls_and_follows_no_link() {
+    let (folder, registry) = (empty(), TestRegistry::start(Server::Confluent));
+    check_nothing(&registry);
+    for subject in ["orders-value", "sales-value"] {
+        register(&registry, subject, &plain());
+        run(&folder, &registry, &format!("registry pull {subject}")).exits(0).says("1 file written");
+    }
+    register(&registry, "orders-value", &json!({"properties": {"later": {}}}));
+    run(&folder, &registry, "registry pull").exits(0).says("1 file written, 1 unchanged");
+    #[cfg(unix)]
+    {
+        folder.write("mine.json", "my own");
+        fs::remove_file(folder.path("contracts/sales.json")).unwrap();
+        std::os::unix::fs::symlink(folder.path("mine.json"), folder.path("contracts/sales.json")).unwrap();
+        run(&folder, &registry, "registry pull --force").exits(2).says("is a symbolic link");
+        assert_eq!(folder.read("mine.json"), "my own");
+    }
+}
+
+#[test]
 fn a_pull_replaces_only_what_a_pull_wrote() {
     let (folder, registry) = (empty(), TestRegistry::start(Server::Confluent));
     check_nothing(&registry);

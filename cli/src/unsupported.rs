@@ -1,4 +1,4 @@
-//! The commands that do not apply to Protobuf say so here.
+//! The commands that do not support every format, and what they say instead.
 
 use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::model::{Codec, Contract, Model};
@@ -6,11 +6,7 @@ use event_contracts_codegen::model::{Codec, Contract, Model};
 use crate::findings::code;
 use crate::output::{self, Failure};
 
-pub fn is_protobuf(contract: &Contract) -> bool {
-    contract.encoding.codec == Codec::Protobuf
-}
-
-/// A task that is not done for Protobuf.
+/// A command that does not support some contracts.
 #[derive(Clone, Copy)]
 pub struct Unsupported {
     /// What does not apply, as the start of a sentence.
@@ -19,15 +15,18 @@ pub struct Unsupported {
     concerns: fn(&Contract) -> bool,
 }
 
-const fn task(task: &'static str, help: &'static str) -> Unsupported {
-    Unsupported { task, help, concerns: is_protobuf }
+const fn for_protobuf(task: &'static str, help: &'static str) -> Unsupported {
+    Unsupported { task, help, concerns: |contract| matches!(contract.encoding.codec, Codec::Protobuf) }
 }
 
 pub const EXAMPLE: Unsupported =
-    task("`contracts example` does not apply to Protobuf", "build a message from prost's type");
-pub const VALIDATE: Unsupported =
-    task("`contracts validate` does not apply to Protobuf", "`buf convert` and `protoc --decode` read such messages");
-pub const LINT: Unsupported = task("`contracts lint` does not apply to Protobuf", "`buf lint` checks `.proto` files");
+    for_protobuf("`contracts example` does not apply to Protobuf", "build a message from prost's type");
+pub const VALIDATE: Unsupported = for_protobuf(
+    "`contracts validate` does not apply to Protobuf",
+    "`buf convert` and `protoc --decode` read such messages",
+);
+pub const LINT: Unsupported =
+    for_protobuf("`contracts lint` does not apply to Protobuf", "`buf lint` checks `.proto` files");
 pub const PACT: Unsupported = Unsupported {
     task: "`contracts pact` does not apply to Protobuf or Avro",
     help: "Pact needs its own plugin for each of them",
@@ -57,7 +56,7 @@ impl Unsupported {
         Ok(())
     }
 
-    /// The same for a task that has nothing to do if none is left.
+    /// Takes the contracts out of a model, with a warning, even if no other is left.
     pub fn skip(self, model: &mut Model) {
         let ids = Vec::from_iter(model.contracts.extract_if(.., |own| (self.concerns)(own)).map(|own| own.routing.id));
         let Some(first) = ids.first() else { return };

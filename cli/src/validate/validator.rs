@@ -48,7 +48,7 @@ impl Fault {
 }
 
 /// What each piece of input is.
-pub struct Form {
+pub struct InputForm {
     /// `None` for bare payloads of the first contract.
     pub wire: Option<Wire>,
     /// Reads a bare payload that is an Avro datum, once a header names its contract.
@@ -59,7 +59,7 @@ pub struct Form {
     pub is_named: bool,
 }
 
-impl Form {
+impl InputForm {
     /// A piece of input as a record, with the wire that reads it. `first` is the contract of a bare payload.
     fn record(&self, input: &[u8], first: &Contract) -> Option<(Record, Option<&Wire>)> {
         let mut record = if self.is_record { record::parse(input)? } else { Record::new(input) };
@@ -72,8 +72,8 @@ impl Form {
     }
 }
 
-pub struct Judge<'a> {
-    form: Form,
+pub struct Validator<'a> {
+    form: InputForm,
     reader: Reader<'a>,
     avro: Readers,
     contracts: Vec<&'a Contract>,
@@ -99,7 +99,7 @@ impl AsWritten<'_> {
             let mark = is_sensitive.then_some(Rule::Inner(runtime::Inner::HoldsSensitive));
             Vec::from_iter(part.schema.map(rule).into_iter().chain(mark)).leak()
         });
-        // A schema has the value read into memory, after which nothing is left to do.
+        // Checking a schema consumes the value. Without one, it must still be read.
         if part.schema.is_some() {
             input.under(rules, &mut sink(|_| Ok(())))
         } else {
@@ -116,9 +116,9 @@ impl AsWritten<'_> {
     }
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Validator<'a> {
     /// With `is_strict`, a message must also satisfy its schema as written, and a record its declared headers.
-    pub fn new(model: &'a Model, contracts: Vec<&'a Contract>, form: Form, is_strict: bool) -> Self {
+    pub fn new(model: &'a Model, contracts: Vec<&'a Contract>, form: InputForm, is_strict: bool) -> Self {
         let infos: Vec<_> = contracts.iter().map(|contract| reader::info(contract)).collect();
         let strict = is_strict.then(|| AsWritten { model, rules: HashMap::new() });
         Self {
@@ -136,7 +136,7 @@ impl<'a> Judge<'a> {
         if self.form.is_named { Contracts::few(&self.infos) } else { self.index.contracts() }
     }
 
-    /// Looks up the schema id of a record that cannot be judged without it.
+    /// Looks up the schema id of a record that cannot be validated without it.
     pub fn resolve(&self, registry: &Registry, json: &[u8]) -> Result<(), Unavailable> {
         let missing = || {
             let (record, wire) = self.form.record(json, self.contracts[0])?;
@@ -145,7 +145,7 @@ impl<'a> Judge<'a> {
         missing().map_or(Ok(()), |id| registry.look_up(id).map(drop))
     }
 
-    pub fn judge(&mut self, json: &[u8]) -> Outcome {
+    pub fn validate(&mut self, json: &[u8]) -> Outcome {
         let Some((record, wire)) = self.form.record(json, self.contracts[0]) else {
             return Outcome::unreadable("record", record::EXPECTED.to_owned());
         };
@@ -154,7 +154,7 @@ impl<'a> Judge<'a> {
             self.form.is_named && self.infos.len() == 1 && self.contracts[0].encoding.codec == Codec::Json;
         let read = |payload: &mut dyn FnMut(usize, Input<'_>) -> Result<(), Error>| match wire {
             Some(wire) => match wire.dispatch(contracts, &record, Some(payload)) {
-                // The user has said what the id stands for.
+                // With `--as`, the user has said which contract an unknown schema id stands for.
                 Ok(Received::Other(other)) if other.reason() == OtherReason::UnknownSchemaId && is_one_named => {
                     bare(self.infos[0], &record, payload)
                 }

@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::link::{Link, slug};
 use super::markdown;
-use crate::pact::{Reading, Readings};
+use crate::pact::{Usage, Usages};
 
-pub struct Estate<'m> {
+pub struct Catalogue<'m> {
     /// By name, and the newest major first.
     pub events: Vec<Event<'m>>,
     pub domains: Members,
@@ -41,7 +41,7 @@ pub struct Event<'m> {
     #[serde(skip)]
     pub routes: Vec<Route>,
     #[serde(skip)]
-    pub readings: Vec<(Link, &'m Reading)>,
+    pub usages: Vec<(Link, &'m Usage)>,
 }
 
 #[derive(Default)]
@@ -81,7 +81,7 @@ impl<'m> Event<'m> {
             deprecated: model[contract.payload.root].notes.deprecated,
             domain: Link::domain(domain),
             routes,
-            readings: Vec::new(),
+            usages: Vec::new(),
         }
     }
 
@@ -98,8 +98,8 @@ impl<'m> Event<'m> {
     }
 }
 
-impl<'m> Estate<'m> {
-    pub fn new(model: &'m Model, readings: &'m Readings) -> Self {
+impl<'m> Catalogue<'m> {
+    pub fn new(model: &'m Model, usages: &'m Usages) -> Self {
         let mut contracts = Vec::from_iter(&model.contracts);
         contracts.sort_by_key(|contract| (&contract.routing.name.value, std::cmp::Reverse(contract.routing.major())));
         let mut events: Vec<_> =
@@ -126,15 +126,14 @@ impl<'m> Estate<'m> {
             }
         }
         for event in &mut events {
-            for reading in readings.get(event.id).into_iter().flatten() {
+            for usage in usages.get(event.id).into_iter().flatten() {
                 // A pact has no topic, so it adds only the services that no channel has.
-                let (consumer, providers) =
-                    (service(&reading.consumer), reading.providers.iter().map(|own| service(own)));
+                let (consumer, providers) = (service(&usage.consumer), usage.providers.iter().map(|own| service(own)));
                 let senders: Vec<_> = providers.filter(|provider| !event.senders().contains(provider)).collect();
                 let reader = Some(consumer.clone()).filter(|consumer| !event.readers().contains(consumer));
                 event.routes[0].senders.extend(senders);
                 event.routes[0].readers.extend(reader);
-                event.readings.push((consumer, reading));
+                event.usages.push((consumer, usage));
             }
         }
 
