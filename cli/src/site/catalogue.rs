@@ -150,6 +150,10 @@ impl<'m> Catalogue<'m> {
         Self { events, domains, topics, services, descriptions }
     }
 
+    pub fn groups(&self) -> [(&'static str, &Members); 3] {
+        [("Service", &self.services), ("Topic", &self.topics), ("Domain", &self.domains)]
+    }
+
     pub fn at(&self, positions: &[usize]) -> Vec<&Event<'m>> {
         positions.iter().map(|&at| &self.events[at]).collect()
     }

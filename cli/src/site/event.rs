@@ -36,7 +36,7 @@ pub struct EventPage<'a> {
     version: String,
     description_html: String,
     majors: &'a [Event<'a>],
-    neighbours: Vec<Neighbour<'a>>,
+    neighbours: Vec<&'a Event<'a>>,
     domain_size: usize,
     /// Empty where they are too many.
     other_domains: Vec<&'a Link>,
@@ -61,13 +61,6 @@ pub struct EventPage<'a> {
 }
 
 #[derive(Serialize)]
-struct Neighbour<'a> {
-    link: &'a Link,
-    major: u32,
-    deprecated: bool,
-}
-
-#[derive(Serialize)]
 struct Sample {
     form: &'static str,
     html: String,
@@ -88,9 +81,7 @@ impl<'a> EventPages<'a> {
         let (contract, routing) = (event.contract, &event.contract.routing);
         let domain = &self.catalogue.domains[&event.domain];
         let first = domain.partition_point(|&at| at < event.position).saturating_sub(NEIGHBOURS / 2);
-        let neighbours = domain[first.min(domain.len().saturating_sub(NEIGHBOURS))..].iter().take(NEIGHBOURS);
-        let neighbour =
-            |other: &'a Event| Neighbour { link: &other.link, major: other.major, deprecated: other.deprecated };
+        let neighbours = &domain[first.min(domain.len().saturating_sub(NEIGHBOURS))..];
         let domains = self.catalogue.domains.keys().take(if self.catalogue.domains.len() > NEIGHBOURS / 2 {
             0
         } else {
@@ -112,7 +103,7 @@ impl<'a> EventPages<'a> {
             version: crate::compatibility::in_full(routing.version.value),
             description_html: contract.description.as_deref().map(markdown::html).unwrap_or_default(),
             majors: self.catalogue.majors(event),
-            neighbours: neighbours.map(|&at| neighbour(&self.catalogue.events[at])).collect(),
+            neighbours: self.catalogue.at(&neighbours[..neighbours.len().min(NEIGHBOURS)]),
             domain_size: domain.len(),
             other_domains: domains.filter(|other| **other != event.domain).collect(),
             whole_readers: whole_readers.map(|(consumer, _)| consumer.label.as_str()).collect(),

@@ -8,7 +8,8 @@ use super::catalogue::{Catalogue, Event, Members};
 use super::link::Link;
 use super::map::Map;
 use super::markdown;
-use super::render::Page;
+use super::render::Site;
+use crate::output::Failure;
 
 /// How many events the front page shows of each domain, once they are too many to show all.
 const PREVIEW: usize = 4;
@@ -53,14 +54,13 @@ struct Row<'a> {
     readers: BTreeSet<&'a Link>,
 }
 
-pub fn pages<'a>(catalogue: &'a Catalogue<'a>) -> impl Iterator<Item = Page> {
-    let kinds = [("Domain", &catalogue.domains), ("Topic", &catalogue.topics), ("Service", &catalogue.services)];
-    let lists = kinds.into_iter().flat_map(move |(kind, members)| {
-        members
-            .iter()
-            .map(move |(link, own)| Page::new(&link.href, "list.html", list(catalogue, kind, link, &catalogue.at(own))))
-    });
-    lists.chain([Page::new("index.html", "front.html", front(catalogue))])
+pub fn add_pages<'a>(site: &mut Site, catalogue: &'a Catalogue<'a>) -> Result<(), Failure> {
+    for (kind, members) in catalogue.groups() {
+        for (link, events) in members {
+            site.add_page(&link.href, "list.html", list(catalogue, kind, link, &catalogue.at(events)))?;
+        }
+    }
+    site.add_page("index.html", "front.html", front(catalogue))
 }
 
 fn front<'a>(catalogue: &'a Catalogue<'a>) -> Front<'a> {

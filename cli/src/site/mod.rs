@@ -22,6 +22,7 @@ use event_contracts_codegen::project::Project;
 use self::catalogue::Catalogue;
 use self::event::EventPages;
 use self::history::History;
+use self::render::Site;
 use self::search::SearchIndex;
 use crate::output::Failure;
 use crate::output_folder::Files;
@@ -33,21 +34,18 @@ pub fn build(project: &mut Project, usages: &Usages, title: &str, wire: Option<C
     let names = project.names()?;
     let (model, catalogue) = (&project.model, Catalogue::new(&project.model, usages));
     let events = EventPages::new(model, &catalogue, &names, &history, wire);
-    let (mut search, mut schemas) = (SearchIndex::new(&catalogue), Vec::new());
-    let mut files = render::all(title, |render| {
-        lists::pages(&catalogue).for_each(&mut *render);
-        for event in &catalogue.events {
-            let page = events.page(event);
-            search.add(event, &page.fields);
-            if let Some((path, schema)) = page.schema.clone().zip(event.contract.payload.schema) {
-                let avro = event.contract.encoding.avro.as_ref().map(|avro| avro.bundle.clone());
-                let bundled = avro.unwrap_or_else(|| model.schemas.bundle(schema, Strictness::Documented));
-                schemas.push((path, serde_json::to_string_pretty(&bundled).unwrap_or_default() + "\n"));
-            }
-            render(render::Page::new(&event.link.href, "event.html", page));
+    let (mut site, mut search) = (Site::new(title)?, SearchIndex::new(&catalogue));
+    lists::add_pages(&mut site, &catalogue)?;
+    for event in &catalogue.events {
+        let page = events.page(event);
+        search.add(event, &page.fields);
+        if let Some((path, schema)) = page.schema.clone().zip(event.contract.payload.schema) {
+            let avro = event.contract.encoding.avro.as_ref().map(|avro| avro.bundle.clone());
+            let bundled = avro.unwrap_or_else(|| model.schemas.bundle(schema, Strictness::Documented));
+            site.files.insert(path, serde_json::to_string_pretty(&bundled).unwrap_or_default() + "\n");
         }
-    })?;
-    files.extend(schemas);
-    files.insert("assets/index.js".to_owned(), search.to_script());
-    Ok(files)
+        site.add_page(&event.link.href, "event.html", page)?;
+    }
+    site.files.insert("assets/index.js".to_owned(), search.to_script());
+    Ok(site.files)
 }

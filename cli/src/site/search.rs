@@ -10,8 +10,8 @@ pub struct SearchIndex(Vec<Value>);
 
 impl SearchIndex {
     pub fn new(catalogue: &Catalogue) -> Self {
-        let kinds = [("Service", &catalogue.services), ("Topic", &catalogue.topics), ("Domain", &catalogue.domains)];
-        let links = kinds.into_iter().flat_map(|(kind, members)| members.keys().map(move |link| (kind, link)));
+        let links =
+            catalogue.groups().into_iter().flat_map(|(kind, members)| members.keys().map(move |link| (kind, link)));
         Self(links.map(|(kind, link)| json!([kind, link.label, link.href, "", "", []])).collect())
     }
 
