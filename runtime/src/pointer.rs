@@ -60,7 +60,7 @@ pub(crate) fn next_key(json: &[u8], is_first: bool) -> Option<(Option<&[u8]>, &[
 }
 
 /// Where the members of a document's root are, so that it is scanned at most once however many values are looked up.
-pub(crate) struct Outline<'j> {
+pub(crate) struct MemberIndex<'j> {
     pub json: &'j [u8],
     /// The keys so far, each with the text from its value on.
     members: SmallVec<[(&'j [u8], &'j [u8]); 16]>,
@@ -68,7 +68,7 @@ pub(crate) struct Outline<'j> {
     has_escapes: bool,
 }
 
-impl<'j> Outline<'j> {
+impl<'j> MemberIndex<'j> {
     pub fn new(json: &'j [u8]) -> Self {
         Self { json, members: SmallVec::new(), is_complete: false, has_escapes: false }
     }
@@ -122,7 +122,7 @@ impl<'j> Outline<'j> {
     }
 }
 
-/// The text from a key's value on, if the key follows the root's last array or object. That spares skipping those.
+/// Looks for a key after the root's last array or object, without skipping those. Gives the text from its value on.
 ///
 /// The last bracket may be inside a string. What follows it then has an odd number of quotes, and does not parse.
 fn among_last_members<'j>(json: &'j [u8], wanted: &[u8]) -> Option<&'j [u8]> {
@@ -196,10 +196,10 @@ impl<'j> Cursor<'j> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Outline, text_at};
+    use super::{MemberIndex, text_at};
 
     #[test]
-    fn an_outline_finds_what_a_scan_from_the_start_does() {
+    fn an_index_finds_what_a_scan_from_the_start_does() {
         let pointers = ["/v", "/a", "/a/v", "/a/0", "/0", "/a~1b", "/none", "/v", ""];
         for json in [
             r#"{"v":1,"a":{"v":2}}"#,
@@ -214,9 +214,9 @@ mod tests {
             "",
         ] {
             for first in 0..pointers.len() {
-                let mut outline = Outline::new(json.as_bytes());
+                let mut index = MemberIndex::new(json.as_bytes());
                 for pointer in pointers.iter().cycle().skip(first).take(pointers.len()) {
-                    assert_eq!(outline.text_at(pointer), text_at(json.as_bytes(), pointer), "{pointer} in {json}");
+                    assert_eq!(index.text_at(pointer), text_at(json.as_bytes(), pointer), "{pointer} in {json}");
                 }
             }
         }

@@ -16,8 +16,10 @@ const MAX_PATHS: usize = 2000;
 
 const ROOT: u64 = 1;
 
-/// The types that declare each path of keys, by its hash. Under the hash's complement are those that hold something
-/// other than a struct there, such as a map or a union. Two paths with one hash only make a bound less tight.
+/// The types that declare each path of keys, by the path's hash.
+///
+/// Types that hold a map, a union or anything else but a struct at a path are listed under `!hash`.
+/// A hash collision only raises a bound, which is harmless.
 #[derive(Default)]
 pub(crate) struct DeclaredKeys {
     by_path: HashMap<u64, SmallVec<[usize; 2]>>,
@@ -30,7 +32,7 @@ fn step(path: u64, key: &str) -> u64 {
 }
 
 impl DeclaredKeys {
-    /// Adds the type that `sink` reads. A type shows its fields only to a source, so it is given one that is empty.
+    /// Adds the type that `sink` reads. Its table is reachable only during a read, so it is given a [`Probe`] to read.
     pub fn add(&mut self, sink: &mut dyn Sink) {
         let mut probe = Probe { keys: self, path: ROOT, depth: 0, paths_left: MAX_PATHS, is_struct: false };
         probe.explore(Context { rules: &[], state: &State::default() }, sink);

@@ -34,7 +34,7 @@ pub(crate) use stream::deserialize_strictly;
 pub use stream::{deserialize, deserialize_integer};
 pub(crate) use survey::Survey;
 pub use text::{from_json, from_json_strict, read_strictly};
-pub(crate) use text::{read_document, read_json, read_outlined};
+pub(crate) use text::{read_document, read_indexed, read_json};
 pub use tuple::Tuple;
 pub use union::{Union, Variant};
 pub(crate) use values::{money_parts, unmet_currencies};
@@ -76,13 +76,13 @@ pub fn sink(fill: impl FnMut(Input<'_>) -> Result<(), Error>) -> impl Sink {
     Call(fill)
 }
 
-/// The error for a sink that was left empty without one. No reader here does that.
+/// The error for a sink that is still empty after a successful read, which no reader here allows.
 #[cold]
 pub fn incomplete() -> Error {
     Error::new(BrokenRule::Required, "a complete value")
 }
 
-/// One JSON value. Its rules have been checked, but for those that apply as its items stream by.
+/// One JSON value. Its rules have been checked, except those that are checked as its items are read.
 pub struct Input<'a> {
     pub(crate) token: Token<'a>,
     pub(crate) context: Context<'a>,
@@ -115,7 +115,7 @@ pub(crate) trait Members<'a> {
     fn value(&mut self, context: Context<'_>, sink: &mut dyn Sink) -> Result<(), Error>;
     fn skip(&mut self) -> Result<(), Error>;
 
-    /// Takes the next key if the source sees at a glance that it is `name`, which must need no escapes.
+    /// Takes the next key if it is written exactly as `name`, which must need no escapes. A source may always decline.
     fn take_key(&mut self, _name: &str) -> bool {
         false
     }
@@ -128,7 +128,7 @@ pub(crate) trait Members<'a> {
         Ok(false)
     }
 
-    /// Reads as many of the next members as the source has a quicker way for. True if that ends the object.
+    /// A source's fast path, which reads declared fields until it meets anything else. True if the object has ended.
     fn read_usual(
         &mut self,
         _object: &Object,

@@ -17,7 +17,7 @@ pub struct Object {
     is_sealed: bool,
     /// How many of the fields are required.
     required: usize,
-    /// Whether no name needs an escape, so that a key that is written like a name is that name.
+    /// Whether no field's name needs an escape, so that names can be compared with the raw text.
     pub(super) has_plain_names: bool,
 }
 
@@ -105,7 +105,7 @@ impl Object {
         Self { is_sealed: true, ..self }
     }
 
-    /// What [`Self::new`] would find, without looking for it in each message.
+    /// The table of a `Money`. It is built for each value that is read, so it skips the scan in [`Self::new`].
     pub(super) fn of_money(fields: &'static [Field; 2], is_sealed: bool) -> Self {
         Self { fields, extra: None, rules: &[], is_sealed, required: 2, has_plain_names: true }
     }
@@ -235,7 +235,7 @@ impl Object {
         }
     }
 
-    /// A key that the patterns of a sensitive map miss is as sensitive as those that they match.
+    /// The rules for unknown keys. In a sensitive map, they are sensitive too.
     pub(crate) fn unknown_rules(&self) -> Rules {
         const SENSITIVE: Rules = &[Rule::Inner(Inner::Sensitive)];
         if self.extra.as_ref().is_some_and(|extra| rules::is_sensitive(extra.rules)) { SENSITIVE } else { &[] }
@@ -295,7 +295,7 @@ impl Object {
         let (name, checkpoint) = (field.name, context.state.checkpoint());
         let mut is_filled = false;
         let mut target = sink(|input| target.fill(input).map(|()| is_filled = true));
-        // A field cannot be emptied again, so its rules do not wait for it to be read.
+        // A filled field cannot be emptied, so rules that are usually checked after the read are checked first.
         let as_sent = if value.kind() >= Kind::Array && rules::are_as_meant(context.rules) {
             rules::check(context.rules, value)
         } else {

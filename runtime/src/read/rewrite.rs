@@ -1,4 +1,4 @@
-//! Holding a value to its rules a second time, in the form in which it will be written.
+//! Checking a value a second time, in the form in which it will be written.
 //!
 //! Reading fills in defaults, drops unknown fields and a `null` under `null-as-absent`, and respells UUIDs and long
 //! numbers. Any of these can break a rule such as `uniqueItems`. Such a message is refused, since it could not be

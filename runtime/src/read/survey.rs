@@ -38,7 +38,7 @@ fn is_of_another_kind(outcome: &Result<(), Error>) -> bool {
     outcome.as_ref().is_err_and(|error| error.rule() == BrokenRule::Type && error.pointer().is_empty())
 }
 
-/// Members that go on past a bad value, so that the order of the keys does not matter.
+/// An object's members, read to the end even after a bad value, so that the order of the keys does not matter.
 pub(super) struct Surveyed<'a> {
     rest: Children<'a>,
     value: Option<Node<'a>>,

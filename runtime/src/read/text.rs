@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use super::loss::{Loss, keeps_its_digits};
 use super::object::{Progress, is_same};
 use super::{Context, Decode, Items, Members, Object, Sink, State, Token, incomplete};
-use crate::pointer::{Outline, after_value, next_key};
+use crate::pointer::{MemberIndex, after_value, next_key};
 use crate::rules::{Digits, Number, Rules, Subject};
 use crate::{Error, Value};
 
@@ -39,25 +39,28 @@ pub(crate) fn read_document(json: &[u8], context: Context<'_>, sink: &mut dyn Si
     parser.finish(json, read)
 }
 
-/// Reads the JSON of `outline` into `sink`, and notes there where the members of its root are.
-pub(crate) fn read_outlined(outline: &mut Outline<'_>, sink: &mut dyn Sink) -> Result<(), Error> {
-    let (json, context) = (outline.json, Context { rules: &[], state: &State::default() });
+/// Reads the JSON of `index` into `sink`, and notes there where the members of its root are.
+pub(crate) fn read_indexed(index: &mut MemberIndex<'_>, sink: &mut dyn Sink) -> Result<(), Error> {
+    let (json, context) = (index.json, Context { rules: &[], state: &State::default() });
     let mut parser = Parser::new(trimmed(json));
     if !parser.rest.starts_with(b"{") {
         return read_document(json, context, sink);
     }
-    let mut members = Inside { parser: &mut parser, separator: b'{', outline: Some(outline) };
+    let mut members = Inside { parser: &mut parser, separator: b'{', index: Some(index) };
     let read = Context::feed(context, Token::Object(&mut members), sink);
-    outline.is_complete = read.is_ok();
+    index.is_complete = read.is_ok();
     parser.finish(json, read)
 }
 
 /// serde_json words the cause, with its line and column, as it does under plain serde.
 #[cold]
 fn explained(json: &[u8], error: Error) -> Error {
-    let cause =
-        serde_json::from_slice::<IgnoredAny>(json).err().or_else(|| serde_json::from_slice::<Value>(json).err());
-    cause.map_or(error, Error::syntax)
+    // Skipping does not look inside strings, so a bad escape shows only in a full parse.
+    match (serde_json::from_slice::<IgnoredAny>(json), str::from_utf8(json)) {
+        (Err(cause), _) => Error::syntax(cause),
+        (_, Err(cause)) => Error::syntax(cause),
+        (_, Ok(text)) => text.parse::<Value>().map_or_else(Error::syntax, |_| error),
+    }
 }
 
 #[cold]
@@ -104,7 +107,7 @@ impl<'j> Parser<'j> {
         }
     }
 
-    /// Each kind of value has a function of its own, in which the rules for other kinds fall away.
+    /// Each JSON type has its own function, so that the optimiser drops the checks for the other types.
     #[inline(always)]
     fn next_value(&mut self, Context { rules, state }: Context<'_>, sink: &mut dyn Sink) -> Result<(), Error> {
         self.rest = trimmed(self.rest);
@@ -164,7 +167,7 @@ impl<'j> Parser<'j> {
     #[inline(never)]
     fn container(&mut self, rules: Rules, state: &State, sink: &mut dyn Sink) -> Result<(), Error> {
         let separator = self.rest[0];
-        let mut inside = Inside { parser: self, separator, outline: None };
+        let mut inside = Inside { parser: self, separator, index: None };
         let token = if separator == b'{' { Token::Object(&mut inside) } else { Token::Array(&mut inside) };
         Context::feed(Context { rules, state }, token, sink)
     }
@@ -185,7 +188,7 @@ struct Inside<'p, 'j> {
     parser: &'p mut Parser<'j>,
     /// What comes before the next item or member: the opening bracket, and from then on a comma.
     separator: u8,
-    outline: Option<&'p mut Outline<'j>>,
+    index: Option<&'p mut MemberIndex<'j>>,
 }
 
 impl Items for Inside<'_, '_> {
@@ -228,14 +231,14 @@ fn decoded(key: &[u8]) -> Result<Cow<'_, str>, Error> {
 impl<'a, 'j: 'a> Members<'a> for Inside<'_, 'j> {
     fn key(&mut self) -> Result<Option<Cow<'a, str>>, Error> {
         let Some(key) = self.next_key()? else { return Ok(None) };
-        if let Some(outline) = &mut self.outline {
-            outline.note(key, self.parser.rest);
+        if let Some(index) = &mut self.index {
+            index.note(key, self.parser.rest);
         }
         decoded(key).map(Some)
     }
 
     fn take_key(&mut self, name: &str) -> bool {
-        let rest = self.at_key().and_then(|text| after_key(text, name)).filter(|_| self.outline.is_none());
+        let rest = self.at_key().and_then(|text| after_key(text, name)).filter(|_| self.index.is_none());
         rest.map(|rest| (self.parser.rest, self.separator) = (rest, b',')).is_some()
     }
 
@@ -253,8 +256,8 @@ impl<'a, 'j: 'a> Members<'a> for Inside<'_, 'j> {
             }
             let sink = progress.enter(at, field)?;
             (self.parser.rest, self.separator) = (rest, b',');
-            if let Some(outline) = &mut self.outline {
-                outline.note_plain(field.name.as_bytes(), rest);
+            if let Some(index) = &mut self.index {
+                index.note_plain(field.name.as_bytes(), rest);
             }
             self.parser.next_value(Context { rules: field.rules, state }, sink).map_err(|error| field.locate(error))?;
         }
@@ -273,7 +276,7 @@ impl<'a, 'j: 'a> Members<'a> for Inside<'_, 'j> {
     }
 
     fn look_ahead(&mut self, wanted: &str, context: Context<'_>, sink: &mut dyn Sink) -> Result<bool, Error> {
-        let mut ahead = Inside { parser: &mut Parser::new(self.parser.rest), separator: self.separator, outline: None };
+        let mut ahead = Inside { parser: &mut Parser::new(self.parser.rest), separator: self.separator, index: None };
         if wanted.bytes().any(|byte| byte == b'\\') {
             return Ok(false);
         }

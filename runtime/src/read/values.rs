@@ -179,7 +179,7 @@ impl<Of> Decode for crate::Constant<Of> {
     }
 }
 
-/// The text has passed its rules, so the one that they state can stand for it.
+/// The constant in the rules. The input has passed those rules, so it is the same text.
 fn stated_text(input: &Input<'_>) -> Result<&'static str, Error> {
     input.text()?;
     let stated = |rule: &Rule| if let Rule::OneOf([rules::Literal::Str(text)]) = rule { Some(*text) } else { None };

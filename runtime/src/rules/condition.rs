@@ -18,7 +18,7 @@ pub(super) fn check(table: &'static [Subschema], root: Subject<'_>, hides_keys: 
     let mut checker = Checker { table, hides_keys, explains: true, verdicts: BTreeMap::new() };
     let position = if let Subject::Whole(node) = root { node.position } else { 0 };
     checker
-        .all(table[0], &Value { subject: root, position })
+        .all(table[0], &Instance { subject: root, position })
         .map_err(|error| error.unwrap_or_else(|| unmet(BrokenRule::Schema)))
 }
 
@@ -27,12 +27,12 @@ fn unmet(rule: BrokenRule) -> Error {
     Error::new(rule, format_args!("a value that satisfies the schema's `{rule}`"))
 }
 
-struct Value<'a> {
+struct Instance<'a> {
     subject: Subject<'a>,
     position: usize,
 }
 
-impl<'a> Value<'a> {
+impl<'a> Instance<'a> {
     #[inline]
     fn of(node: Node<'a>) -> Self {
         Self { subject: node.subject().rounded(), position: node.position }
@@ -49,7 +49,7 @@ struct Checker {
 
 impl Checker {
     #[inline]
-    fn all(&mut self, keywords: Subschema, value: &Value<'_>) -> Verdict {
+    fn all(&mut self, keywords: Subschema, value: &Instance<'_>) -> Verdict {
         for keyword in keywords {
             match (keyword, value.subject) {
                 (Not(_) | If(..) | AtLeastOne(_) | ExactlyOne(_) | Ref(_), _) => self.combination(keyword, value),
@@ -63,7 +63,7 @@ impl Checker {
     }
 
     #[inline]
-    fn holds(&mut self, keywords: Subschema, value: &Value<'_>) -> bool {
+    fn holds(&mut self, keywords: Subschema, value: &Instance<'_>) -> bool {
         let explains = std::mem::replace(&mut self.explains, false);
         let verdict = self.all(keywords, value);
         self.explains = explains;
@@ -76,7 +76,7 @@ impl Checker {
     }
 
     #[inline]
-    fn combination(&mut self, keyword: &Keyword, value: &Value<'_>) -> Verdict {
+    fn combination(&mut self, keyword: &Keyword, value: &Instance<'_>) -> Verdict {
         let (holds, rule) = match *keyword {
             If(test, then, otherwise) => {
                 let branch = if self.holds(test, value) { then } else { otherwise };
@@ -93,7 +93,7 @@ impl Checker {
 
     /// How many of the choices hold, up to `enough`.
     #[inline]
-    fn count(&mut self, choices: &[Subschema], value: &Value<'_>, enough: usize) -> usize {
+    fn count(&mut self, choices: &[Subschema], value: &Instance<'_>, enough: usize) -> usize {
         let mut count = 0;
         for choice in choices {
             count += usize::from(count < enough && self.holds(choice, value));
@@ -102,7 +102,7 @@ impl Checker {
     }
 
     #[inline]
-    fn reference(&mut self, at: usize, value: &Value<'_>) -> Verdict {
+    fn reference(&mut self, at: usize, value: &Instance<'_>) -> Verdict {
         match self.verdicts.get(&(value.position, at)) {
             Some(true) => return Ok(()),
             Some(false) if !self.explains => return Err(None),
@@ -140,7 +140,7 @@ impl Checker {
             _ => return Ok(()),
         };
         for (at, item) in array.children().enumerate().skip(start).take(count) {
-            self.all(inner, &Value::of(item)).map_err(|error| error.map(|error| error.under(at)))?;
+            self.all(inner, &Instance::of(item)).map_err(|error| error.map(|error| error.under(at)))?;
         }
         Ok(())
     }
@@ -152,7 +152,7 @@ impl Checker {
             if most.is_none() && count >= least {
                 break;
             }
-            count += usize::from(self.holds(inner, &Value::of(item)));
+            count += usize::from(self.holds(inner, &Instance::of(item)));
         }
         self.demand(count >= least, &|| {
             unmet(if least == 1 { BrokenRule::Contains } else { BrokenRule::MinContains })
@@ -166,7 +166,7 @@ impl Checker {
             Required(key) => return self.demand(object.get(key).is_some(), &|| Error::missing(key)),
             Property(key, inner) => {
                 let Some(value) = object.get(key) else { return Ok(()) };
-                return self.all(inner, &Value::of(value)).map_err(|error| error.map(|error| error.under(key)));
+                return self.all(inner, &Instance::of(value)).map_err(|error| error.map(|error| error.under(key)));
             }
             Members(keys, values) => (keys, values, None),
             PropertyNames(keys) => (keys, &[][..], Some(BrokenRule::PropertyNames)),
@@ -175,8 +175,8 @@ impl Checker {
         };
         let mut members = object.children();
         while let Some((key, value)) = members.next_member() {
-            let verdict = match (self.holds(keys, &Value::of(key)), rule) {
-                (true, _) => self.all(values, &Value::of(value)),
+            let verdict = match (self.holds(keys, &Instance::of(key)), rule) {
+                (true, _) => self.all(values, &Instance::of(value)),
                 (false, Some(rule)) => self.demand(false, &|| unmet(rule)),
                 (false, None) => Ok(()),
             };

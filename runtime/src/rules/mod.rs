@@ -90,7 +90,7 @@ pub(crate) fn check(rules: &[Rule], subject: Subject<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-/// Checks one of `rules`. The others say how a number is judged.
+/// Checks one of `rules`. The others say whether a number must be exact, and whether keys are sensitive.
 #[inline(never)]
 fn check_among(rules: &[Rule], rule: &Rule, subject: Subject<'_>) -> Result<(), Error> {
     match (rule, subject) {
@@ -101,7 +101,7 @@ fn check_among(rules: &[Rule], rule: &Rule, subject: Subject<'_>) -> Result<(), 
     }
 }
 
-/// Holds an array or object to the values that its conditions list, and to the fields that they allow.
+/// For a strict read: checks the conditions without tolerating unlisted values or forbidden fields.
 pub(crate) fn check_as_written(rules: &[Rule], whole: Subject<'_>) -> Result<(), Error> {
     let mut schemas =
         rules.iter().filter_map(|rule| if let Rule::Satisfies(schema) = rule { schema.as_written } else { None });
@@ -126,7 +126,7 @@ pub(crate) fn each(rules: &[Rule]) -> Rules {
         .unwrap_or(&[])
 }
 
-/// Spares most values the call to [`check_rule`], which has the last word on the others.
+/// The fast path for common rules. False means only that [`check_rule`] must decide.
 #[inline(always)]
 fn plainly_holds(rule: &Rule, subject: Subject<'_>) -> bool {
     match (rule, subject) {

@@ -18,12 +18,12 @@ impl Body<'_> {
 }
 
 /// A payload's bytes, with the value that knows its partition key.
-pub(super) struct Bytes<'a> {
+pub(super) struct BinaryPayload<'a> {
     pub written: &'a Written,
     pub key: Option<&'a dyn Binary>,
 }
 
-impl Encode for Bytes<'_> {
+impl Encode for BinaryPayload<'_> {
     fn info(&self) -> &'static ContractInfo {
         self.written.0
     }
@@ -69,7 +69,7 @@ impl Wire {
             if payload.rewrite_bytes(&body, &target).as_ref() == Some(&bytes) {
                 return Ok(Relayed { written: Written(info, received.json.clone()), loses_fields: false });
             }
-            // They would pass for the received ones, which mean something else in their writer's schema.
+            // These bytes would be sent with the received schema id, under which they mean something else.
             if bytes == received.json && info.codec == Codec::Avro {
                 let expected =
                     "`Message::without_unknown_fields`, since the changed payload has the bytes of the received";
@@ -91,7 +91,7 @@ impl Wire {
         metadata.origin.is_of_contract(info) && (keeps_schema || info.codec != Codec::Avro)
     }
 
-    /// For bytes that are not the received ones, the metadata without what describes those. `None` if it holds as it is.
+    /// If the payload was written anew, the metadata without the received body and version. Otherwise `None`.
     pub(super) fn as_rewritten(&self, metadata: &Metadata, Written(info, bytes): &Written) -> Option<Metadata> {
         let received = metadata.origin.body.as_ref()?;
         if self.can_pass_on(metadata, info) && received.json == *bytes {

@@ -56,7 +56,7 @@ impl Wire {
     #[inline]
     fn write_copies(&self, metadata: &Metadata, payloads: [&dyn Encode; 2]) -> Result<[Written; 2], Error> {
         let [new, old] = [self.write_payload(metadata, payloads[0])?, self.write_payload(metadata, payloads[1])?];
-        // Another major cannot hold all that one has, so it is enough that one copy is the message as it came.
+        // A conversion to another major may drop fields. It is enough that one of the copies keeps them.
         if new.loses_fields && old.loses_fields {
             return Err(relay::lost_fields(new.written.0));
         }

@@ -27,7 +27,7 @@ impl Wire {
     /// For `contracts example`, which has a payload's JSON and no type.
     #[doc(hidden)]
     pub fn encode_erased(&self, metadata: &Metadata, payload: &dyn Encode) -> Result<Record, Error> {
-        // Written again by itself, a copy can no longer promise that its sibling is there.
+        // A relay may pass on only one copy of a dual-published event, so the `sibling` is dropped.
         let no_sibling = "";
         if !self.is_strict
             && !payload.info().is_binary()
@@ -56,7 +56,7 @@ impl Wire {
     ) -> Result<Record, Error> {
         #[cfg(feature = "binary")]
         if written.0.is_binary() {
-            let bytes = super::bytes::Bytes { written, key: payload.as_binary() };
+            let bytes = super::bytes::BinaryPayload { written, key: payload.as_binary() };
             return self.write(self.as_rewritten(metadata, written).as_ref().unwrap_or(metadata), &bytes, sibling);
         }
         self.write(metadata, written, sibling)
@@ -157,7 +157,7 @@ impl Wire {
             None if info.other_topics.is_empty() => Some(
                 record.routing_key.clone().unwrap_or_else(|| routing_key(info.wire_type.unwrap_or(info.name))).into(),
             ),
-            // It is up to the producer.
+            // The producer must fill in the parameters, or choose among the channels.
             _ => None,
         };
         record

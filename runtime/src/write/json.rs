@@ -11,9 +11,9 @@ use serde::ser::{self, Serialize};
 
 use crate::{BrokenRule, Error};
 
-type Written = Result<(), Error>;
+type Done = Result<(), Error>;
 
-pub(crate) fn append_json<T: Serialize + ?Sized>(json: &mut Vec<u8>, value: &T) -> Written {
+pub(crate) fn append_json<T: Serialize + ?Sized>(json: &mut Vec<u8>, value: &T) -> Done {
     with_writer(json, &mut |writer| value.serialize(writer))
 }
 
@@ -23,7 +23,7 @@ pub(crate) fn takes_raw_json<S>() -> bool {
     name.contains("serde_json::ser::Serializer<") || name.contains(module_path!())
 }
 
-fn with_writer(json: &mut Vec<u8>, write: &mut dyn FnMut(&mut Writer<'_>) -> Written) -> Written {
+fn with_writer(json: &mut Vec<u8>, write: &mut dyn FnMut(&mut Writer<'_>) -> Done) -> Done {
     let mut writer = Writer { json: JsonWriter::new(json), next: Next::Value };
     let written = write(&mut writer);
     writer.json.finish();
@@ -58,12 +58,12 @@ impl ser::Error for Error {
 impl<'a> Writer<'a> {
     /// An optimised build can write a field's name without looking for escapes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn field_name(&mut self, name: &str) -> Written {
+    fn field_name(&mut self, name: &str) -> Done {
         if self.next == Next::Raw { Ok(()) } else { self.json.write_key(name).map_err(too_large) }
     }
 
     #[inline(never)]
-    fn key(&mut self, key: &str) -> Written {
+    fn key(&mut self, key: &str) -> Done {
         self.field_name(key)
     }
 
@@ -73,7 +73,7 @@ impl<'a> Writer<'a> {
         &mut self,
         value: T,
         write: impl FnOnce(&mut JsonWriter<'a>, T) -> Result<(), TryReserveError>,
-    ) -> Written {
+    ) -> Done {
         if self.next == Next::Key {
             self.key(&value.to_string())
         } else {
@@ -92,7 +92,7 @@ impl<'a> Writer<'a> {
     }
 
     #[inline(never)]
-    fn start(&mut self, is_object: bool) -> Written {
+    fn start(&mut self, is_object: bool) -> Done {
         if self.next == Next::Key {
             return Err(ser::Error::custom("a key must be text or a number"));
         }
@@ -100,7 +100,7 @@ impl<'a> Writer<'a> {
     }
 
     #[inline(never)]
-    fn end(&mut self, is_object: bool) -> Written {
+    fn end(&mut self, is_object: bool) -> Done {
         if self.next == Next::Raw {
             self.next = Next::Value;
             return Ok(());
@@ -112,7 +112,7 @@ impl<'a> Writer<'a> {
 macro_rules! scalars {
     ($(#[$inline:meta] $method:ident($type:ty) $write:ident;)*) => {$(
         #[$inline]
-        fn $method(self, value: $type) -> Written {
+        fn $method(self, value: $type) -> Done {
             self.scalar(value, |json, value| json.$write(value.into()))
         }
     )*};
@@ -120,7 +120,7 @@ macro_rules! scalars {
 
 macro_rules! narrow_scalars {
     ($($method:ident($type:ty) $wide:ident;)*) => {$(
-        fn $method(self, value: $type) -> Written {
+        fn $method(self, value: $type) -> Done {
             self.$wide(value.into())
         }
     )*};
@@ -158,7 +158,7 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
     }
 
     #[inline(never)]
-    fn serialize_str(self, text: &str) -> Written {
+    fn serialize_str(self, text: &str) -> Done {
         match self.next {
             Next::Value => self.json.write_str(text).map_err(too_large),
             Next::Key => self.key(text),
@@ -166,37 +166,37 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
         }
     }
 
-    fn serialize_char(self, value: char) -> Written {
+    fn serialize_char(self, value: char) -> Done {
         self.serialize_str(value.encode_utf8(&mut [0; 4]))
     }
 
     #[inline]
-    fn serialize_bytes(self, bytes: &[u8]) -> Written {
+    fn serialize_bytes(self, bytes: &[u8]) -> Done {
         self.collect_seq(bytes)
     }
 
     #[inline(never)]
-    fn serialize_unit(self) -> Written {
+    fn serialize_unit(self) -> Done {
         self.scalar("null", |json, _| json.write_null())
     }
 
-    fn serialize_none(self) -> Written {
+    fn serialize_none(self) -> Done {
         self.serialize_unit()
     }
 
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Written {
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
         value.serialize(self)
     }
 
-    fn serialize_unit_struct(self, _: &'static str) -> Written {
+    fn serialize_unit_struct(self, _: &'static str) -> Done {
         self.serialize_unit()
     }
 
-    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Written {
+    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Done {
         self.serialize_str(variant)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Written {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Done {
         value.serialize(self)
     }
 
@@ -206,7 +206,7 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
         _: u32,
         variant: &'static str,
         value: &T,
-    ) -> Written {
+    ) -> Done {
         self.collect_map([(variant, value)])
     }
 
@@ -266,7 +266,7 @@ pub(crate) struct Open<'w, 'a> {
 
 impl Open<'_, '_> {
     #[inline]
-    fn close(self) -> Written {
+    fn close(self) -> Done {
         self.writer.end(self.is_object)?;
         if self.is_variant { self.writer.end(true) } else { Ok(()) }
     }
@@ -279,13 +279,13 @@ macro_rules! compounds {
             type Error = Error;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Written {
+            fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Done {
                 $(self.writer.field_name($key)?;)?
                 value.serialize(&mut *self.writer)
             }
 
             #[inline]
-            fn end(self) -> Written {
+            fn end(self) -> Done {
                 self.close()
             }
         }
@@ -305,18 +305,18 @@ impl ser::SerializeMap for Open<'_, '_> {
     type Ok = ();
     type Error = Error;
 
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Written {
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Done {
         self.writer.next = Next::Key;
         let written = key.serialize(&mut *self.writer);
         self.writer.next = Next::Value;
         written
     }
 
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Written {
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
         value.serialize(&mut *self.writer)
     }
 
-    fn end(self) -> Written {
+    fn end(self) -> Done {
         self.close()
     }
 }

@@ -25,7 +25,7 @@ pub fn needs_bytes(info: &ContractInfo) -> Error {
     Error::new(BrokenRule::Codec, expected).in_contract(info.id)
 }
 
-/// Whether a framed body is bytes that no topic has given a binary contract, so that only its id can say what it is.
+/// Whether only its id can identify a framed body: it is not JSON, and no hint has selected a binary contract.
 pub(super) fn goes_by_id_alone(hinted: &Result<Selection, Error>, contracts: Contracts<'_>, body: &[u8]) -> bool {
     !matches!(hinted, Ok(Selection::Known(at)) if contracts.infos[*at].is_binary())
         && !body.starts_with(b"{\"")
@@ -34,7 +34,7 @@ pub(super) fn goes_by_id_alone(hinted: &Result<Selection, Error>, contracts: Con
 }
 
 impl<'a> RecordReader<'a> {
-    /// What the frame says against a selected binary contract. A broken frame is left for the read to report.
+    /// Corrects the selection of a binary contract by its frame. A broken frame is left for the read to report.
     pub fn check_frame(&mut self, selection: Selection) -> Selection {
         let info = match selection {
             Selection::Known(at) if self.contracts.infos[at].is_binary() => self.contracts.infos[at],

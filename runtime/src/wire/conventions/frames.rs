@@ -1,4 +1,4 @@
-//! The part of reading a record that its schema id has.
+//! Reading a record's schema id, and selecting a contract by it.
 
 use std::sync::Arc;
 
@@ -49,7 +49,7 @@ impl RecordReader<'_> {
         }
     }
 
-    /// What the id adds to a payload that may name itself: a JSON Schema that states its contract, or else a selection.
+    /// For `hybrid` and `inline`: the id's schema if it is a JSON Schema with a version, or else what the id selects.
     pub(super) fn hint_by_id(&mut self) -> (Option<Arc<Schema>>, Option<Selection>) {
         let Ok(Some(id)) = self.schema_id() else { return (None, None) };
         match self.framer.schema(id) {

@@ -4,7 +4,7 @@ use event_contracts_base::pointer;
 
 use super::names;
 use crate::ContractInfo;
-use crate::pointer::{Outline, span_at};
+use crate::pointer::{MemberIndex, span_at};
 use crate::wire::values::{Attribute, Encode, Metadata, Written, read_time};
 use crate::write::write_json;
 
@@ -22,17 +22,17 @@ pub fn pointer_to(info: &ContractInfo, wanted: Attribute) -> Option<&'static str
 
 /// What a payload states for an attribute.
 pub fn stated(info: &ContractInfo, json: &[u8], attribute: Attribute) -> Option<String> {
-    usable_text(&mut Outline::new(json), attribute, pointer_to(info, attribute)?)
+    usable_text(&mut MemberIndex::new(json), attribute, pointer_to(info, attribute)?)
 }
 
-fn usable_text(body: &mut Outline<'_>, attribute: Attribute, pointer: &str) -> Option<String> {
+fn usable_text(body: &mut MemberIndex<'_>, attribute: Attribute, pointer: &str) -> Option<String> {
     let is_usable =
         |text: &String| if attribute == Attribute::Time { read_time(text).is_some() } else { !text.is_empty() };
     body.text_at(pointer).filter(is_usable)
 }
 
 /// Fills in what the headers lack. The payload's id is the dedupe key, unless a header names one.
-pub(super) fn read(info: &ContractInfo, body: &mut Outline<'_>, metadata: &mut Metadata) {
+pub(super) fn read(info: &ContractInfo, body: &mut MemberIndex<'_>, metadata: &mut Metadata) {
     for (attribute, pointer) in fields(info) {
         let is_missing = metadata.get(attribute).is_none();
         if !is_missing && attribute != Attribute::Id {
@@ -52,7 +52,7 @@ pub(super) fn read(info: &ContractInfo, body: &mut Outline<'_>, metadata: &mut M
 
 /// The metadata as a payload's own envelope has it.
 pub fn as_stated(metadata: &Metadata, Written(info, json): &Written) -> Metadata {
-    let (mut merged, body) = (metadata.clone(), &mut Outline::new(json));
+    let (mut merged, body) = (metadata.clone(), &mut MemberIndex::new(json));
     let has_key = metadata.aggregate_id().is_some() || info.partition_key.is_some();
     for (attribute, pointer) in fields(info).filter(|(attribute, _)| !(*attribute == Attribute::AggregateId && has_key))
     {

@@ -7,14 +7,14 @@ use super::shape::{DATA, DATA_BASE64, DATA_POINTER, Shape};
 use super::wrapper_reader::read_member;
 use super::{masstransit, names, own_envelope};
 use crate::contract::without_bom;
-use crate::pointer::Outline;
+use crate::pointer::MemberIndex;
 use crate::read::{self, Loss, sink};
 use crate::wire::dispatch::{ReadPayload, split_major};
 use crate::wire::values::{Attribute, ReceivedBody};
 use crate::{BrokenRule, ContractInfo, Error};
 
 impl RecordReader<'_> {
-    /// Holds a known message to its convention, and reads its payload unless that is done.
+    /// Checks a known message against its convention, and reads its payload unless that is done.
     pub fn read_payload(
         &mut self,
         at: usize,
@@ -56,7 +56,7 @@ impl RecordReader<'_> {
             }));
         }
         if self.location == Location::Headers && metadata.id().is_none() {
-            own_envelope::read(info, &mut Outline::new(self.body), metadata);
+            own_envelope::read(info, &mut MemberIndex::new(self.body), metadata);
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::shape::Shape;
 use super::wrapper_reader::Wrapper;
 use super::{cloudevents, masstransit, own_envelope};
 use crate::contract::without_bom;
-use crate::pointer::{Outline, text_at};
+use crate::pointer::{MemberIndex, text_at};
 use crate::read::{self, Context, Input, Loss, Members, sink};
 use crate::rules::Tree;
 use crate::wire::dispatch::{ByPayload, Contracts, Hints, ReadPayload, Selection};
@@ -36,7 +36,7 @@ pub struct RecordReader<'a> {
     pub(super) body: &'a [u8],
     pub wrapper: Wrapper,
     pub(super) location: Location,
-    /// The contract as which the payload was read before it was selected, and what that read lost or why it failed.
+    /// Set if the payload was read before its contract was certain: that contract, and the result of the read.
     pub(super) already_read: Option<(usize, Result<Loss, Error>)>,
 }
 
@@ -153,7 +153,7 @@ impl<'a> RecordReader<'a> {
         })
     }
 
-    /// Streams `data` into its type on the way past, where what came before it selects one.
+    /// Reads `data` in the same pass, if the attributes before it select a contract.
     fn read_wrapper(&mut self, shape: Shape, read: &mut Option<ReadPayload<'_>>) -> Result<Selection, Error> {
         self.location = Location::Wrapped(shape);
         let (contracts, destination) = (self.contracts, self.record.destination());
@@ -172,7 +172,7 @@ impl<'a> RecordReader<'a> {
         match (self.wrapper.read(shape, self.body, &mut on_data), early) {
             (Ok(()), _) => self.already_read = early.map(|at| (at, Ok(loss))),
             (Err(error), None) => return Err(error),
-            // What follows a bad payload may yet say that it is of another major, or to be skipped.
+            // The attributes after a bad payload may still show that it is of another major, or is to be skipped.
             (Err(refusal), Some(at)) => {
                 self.wrapper = Wrapper::new();
                 let again = self.wrapper.read(shape, self.body, &mut |_, members, _| members.skip());
@@ -221,7 +221,7 @@ impl<'a> RecordReader<'a> {
         {
             return Ok(selection);
         }
-        let body = &mut Outline::new(self.body);
+        let body = &mut MemberIndex::new(self.body);
         let selection = match read.as_deref_mut() {
             Some(read) => self.read_and_select(hints, body, read),
             None => ByPayload::new(contracts, hints, body).select(metadata, None),
@@ -241,7 +241,7 @@ impl<'a> RecordReader<'a> {
                 own_envelope::read(contracts.infos[at], body, metadata);
             }
             _ if metadata.get(Attribute::ContentType).is_some_and(is_binary) => {}
-            // What is not JSON and does not say so is broken, not unknown.
+            // Without a binary content type, a body that is not JSON is an error and not an unknown event.
             _ if !self.body.is_empty() || id.is_none() => read::read_json(self.body, &[], &mut Tree::new())?,
             _ => {}
         }
@@ -262,14 +262,14 @@ impl<'a> RecordReader<'a> {
     fn read_and_select(
         &mut self,
         hints: Hints<'_>,
-        body: &mut Outline<'_>,
+        body: &mut MemberIndex<'_>,
         read: ReadPayload<'_>,
     ) -> Result<Selection, Error> {
         let (contracts, metadata) = (self.contracts, &mut self.wrapper.metadata);
         let guess = ByPayload::guess(contracts, &hints, metadata.get(Attribute::EventType));
         if let Some(at) = guess.filter(|at| !contracts.infos[*at].is_binary() && !self.body.is_empty()) {
             let mut loss = Loss::None;
-            let outcome = read::read_outlined(body, &mut sink(|input| read_measured(input, at, read, &mut loss)));
+            let outcome = read::read_indexed(body, &mut sink(|input| read_measured(input, at, read, &mut loss)));
             self.already_read = Some((at, outcome.map(|()| loss)));
         }
         let mut read_again = |at, input: Input<'_>| {

@@ -7,7 +7,7 @@ use super::convention::Convention;
 use super::names::{self, EVENT_TYPE, SCHEMA_VERSION};
 use super::shape::Shape;
 use super::wrapper_writer as wrapper;
-use crate::pointer::Outline;
+use crate::pointer::MemberIndex;
 use crate::wire::dispatch::EVENT_TYPE_FIELDS;
 use crate::wire::values::{Attribute, Attributes, Encode, Headers, Metadata, Record, USUAL_BODY_SIZE, read_time};
 use crate::{BrokenRule, Error, Version};
@@ -36,7 +36,7 @@ pub fn write_cloudevent(
 ) -> Result<Record, Error> {
     let mut attributes = attributes;
     attributes.set(Attribute::SpecVersion, cloudevents::SPEC_VERSION);
-    // Other SDKs refuse an event whose `time` is not RFC 3339. Only one that came so is sent on so.
+    // Other SDKs refuse a `time` that is not RFC 3339. One is written only to relay a CloudEvent that had it.
     let time = metadata.time();
     if time.is_some() || metadata.get(Attribute::SpecVersion).and(metadata.get(Attribute::Time)).is_none() {
         let unreadable = if time.is_none() { attributes.get(Attribute::Time) } else { "" };
@@ -69,8 +69,8 @@ pub fn write_bare(convention: Convention, attributes: Attributes<'_>, payload: &
         return Err(Error::new(BrokenRule::Hybrid, "a contract with a version field, such as `schemaVersion`"));
     }
     let (body, key) = bare_body(&attributes, payload)?;
-    let mut outline = Outline::new(&body);
-    let own_version = info.version_field.and_then(|pointer| outline.text_at(pointer));
+    let mut index = MemberIndex::new(&body);
+    let own_version = info.version_field.and_then(|pointer| index.text_at(pointer));
     match own_version.as_deref().map(|text| (text, text.parse::<Version>())) {
         Some((text, Ok(version))) if version.major == info.version.major => attributes.set(Attribute::Version, text),
         Some((_, Ok(_))) if convention.is_self_describing() => {
@@ -93,17 +93,17 @@ pub fn write_bare(convention: Convention, attributes: Attributes<'_>, payload: &
             Some(own_version.as_deref().unwrap_or(attributes.get(Attribute::Version)).as_bytes()),
         );
         let mut pointers = info.type_field.map(|(pointer, _)| pointer).into_iter().chain(EVENT_TYPE_FIELDS);
-        let stated = pointers.find_map(|pointer| outline.text_at(pointer));
+        let stated = pointers.find_map(|pointer| index.text_at(pointer));
         match stated.as_deref().unwrap_or(attributes.get(Attribute::EventType)) {
             "" => {}
             event_type => headers.append(EVENT_TYPE, Some(event_type.as_bytes())),
         }
     }
-    drop(outline);
+    drop(index);
     Ok(record(body, headers, key))
 }
 
-/// A time that is no one instant keeps its text.
+/// A time that cannot be read, such as one without an offset, keeps its text.
 fn in_utc(text: &str) -> Cow<'_, str> {
     match read_time(text) {
         Some(time) if !text.ends_with('Z') || time.as_str() != text => time.to_utc().unwrap_or(time).to_string().into(),

@@ -7,7 +7,7 @@ use super::index::{Contracts, Entries, Hints};
 use super::lookalikes::ReadPayload;
 use super::matching::{TopicMatch, TypeMatch, split_major, topic_match};
 use super::ranking::{Entry, Ranking, Selection, Unknown, other_major};
-use crate::pointer::Outline;
+use crate::pointer::MemberIndex;
 use crate::wire::values::{Attribute, Metadata};
 use crate::{BrokenRule, ContractInfo, Error, Version};
 
@@ -17,13 +17,13 @@ pub const EVENT_TYPE_FIELDS: [&str; 2] = ["/eventType", "/event_type"];
 pub struct ByPayload<'a, 'j> {
     contracts: Contracts<'a>,
     hints: Hints<'a>,
-    body: &'a mut Outline<'j>,
+    body: &'a mut MemberIndex<'j>,
     /// Contracts mostly share the places of their constants, so each is looked up once.
     found: SmallVec<[(&'static str, Option<String>); 4]>,
 }
 
 impl<'a, 'j> ByPayload<'a, 'j> {
-    pub fn new(contracts: Contracts<'a>, hints: Hints<'a>, body: &'a mut Outline<'j>) -> Self {
+    pub fn new(contracts: Contracts<'a>, hints: Hints<'a>, body: &'a mut MemberIndex<'j>) -> Self {
         Self { contracts, hints, body, found: SmallVec::new() }
     }
 
@@ -34,7 +34,7 @@ impl<'a, 'j> ByPayload<'a, 'j> {
         event_type: Option<&str>,
         metadata: &mut Metadata,
     ) -> Option<Selection> {
-        let no_body = &mut Outline::new(&[]);
+        let no_body = &mut MemberIndex::new(&[]);
         let mut by_headers = ByPayload::new(contracts, hints, no_body);
         for pointer in contracts.type_pointers().iter().chain(&EVENT_TYPE_FIELDS) {
             by_headers.found.push((pointer, event_type.map(str::to_owned)));
@@ -137,7 +137,7 @@ impl<'a, 'j> ByPayload<'a, 'j> {
         if named.is_empty() {
             return Ok(hinted);
         }
-        // What is a constant on another topic may be plain data on this one.
+        // The constant names an event of another topic. On this topic, the field may be plain data.
         hinted.retain(|(_, info)| is_on_topic(info));
         Ok(if hinted.is_empty() { named } else { hinted })
     }

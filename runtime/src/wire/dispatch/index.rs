@@ -18,7 +18,7 @@ pub struct Index {
     infos: Vec<&'static ContractInfo>,
     /// By the fingerprints of their names, types and topics.
     by_name: HashMap<u64, Positions>,
-    /// All but those that others stand in for. The topics and the lists below leave those out too.
+    /// Those for which [`Lookalikes::is_ranked`]. Only these are indexed by topic, or are in the lists below.
     ranked: Positions,
     lookalikes: Lookalikes,
     with_parameters: Positions,

@@ -60,12 +60,12 @@ impl Lookalikes {
         Self { groups, places }
     }
 
-    /// Whether no others stand in for a contract.
+    /// False for the third and later members of a group.
     pub fn is_ranked(&self, at: usize) -> bool {
         self.places[at].is_none_or(|(_, place)| place < 2)
     }
 
-    /// The contracts that a ranked one stands for, but for those that cannot fit `body` best or know all its fields.
+    /// For the first member of a group, the members that may fit `body` best. For the second, none.
     pub fn shortlist(&self, at: usize, body: Node<'_>, read: ReadPayload<'_>) -> Vec<usize> {
         let Group { members, keys } = match self.places[at] {
             None => return vec![at],

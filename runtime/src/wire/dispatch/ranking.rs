@@ -21,7 +21,7 @@ pub enum Unknown {
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub at: usize,
-    /// Set where the message states another major or tag than this contract. If it still fits best, it is unknown.
+    /// Set where the message states another major or tag. If this contract still fits best, the message is unknown.
     pub mismatch: Option<Unknown>,
 }
 

@@ -3,7 +3,7 @@
 mod frame;
 mod framer;
 #[cfg(feature = "protobuf")]
-mod outline;
+mod proto_file;
 #[cfg(feature = "protobuf")]
 pub mod protobuf;
 mod schema;

@@ -161,7 +161,7 @@ impl Schema {
     /// Whether it is a `.proto` file with a contract's message.
     #[cfg(all(feature = "protobuf", feature = "registry"))]
     pub(crate) fn has_message_of(&self, info: &ContractInfo) -> bool {
-        super::outline::Outline::of(&self.text).0.iter().any(|message| message.full_name == info.message.0)
+        super::proto_file::ProtoFile::of(&self.text).0.iter().any(|message| message.full_name == info.message.0)
     }
 
     /// Which of a consumer's contracts it is.
@@ -193,10 +193,10 @@ impl Schema {
 /// The contract that a `.proto` file states, and the full name of its message.
 #[cfg(feature = "protobuf")]
 fn main_message(text: &str) -> (Option<(String, Option<Version>)>, Option<String>) {
-    let outline = super::outline::Outline::of(text);
-    let at = |pointer| text_at(outline.main_message()?.x_event.as_ref()?.as_bytes(), pointer);
+    let file = super::proto_file::ProtoFile::of(text);
+    let at = |pointer| text_at(file.main_message()?.x_event.as_ref()?.as_bytes(), pointer);
     let contract = at("/name").map(|name| (name, at("/version").and_then(|own| own.parse().ok())));
-    (contract, outline.main_message().map(|message| message.full_name.clone()))
+    (contract, file.main_message().map(|message| message.full_name.clone()))
 }
 
 impl fmt::Debug for Schema {

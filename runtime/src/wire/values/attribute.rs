@@ -7,7 +7,7 @@ pub enum Attribute {
     Version,
     Source,
     Time,
-    /// A time that a CloudEvent's `time` cannot hold, since it is no one instant.
+    /// A time that a CloudEvent's `time` cannot hold, such as one without an offset.
     OriginalTime,
     CorrelationId,
     CausationId,

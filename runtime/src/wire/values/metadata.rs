@@ -55,7 +55,7 @@ impl Metadata {
         self.origin.schema_id.map(|(id, _)| id)
     }
 
-    /// When the event happened. `None` also where the producer's time is no one instant, as without an offset.
+    /// When the event happened. `None` also if the producer's time cannot be read, or has no offset.
     pub fn time(&self) -> Option<Timestamp> {
         read_time(self.time_text()?)
     }
@@ -205,7 +205,7 @@ impl Metadata {
         next
     }
 
-    /// A message that starts a conversation stays its start under another id.
+    /// If the message starts a conversation, its correlation id changes with its id.
     pub(crate) fn set_id(&mut self, id: &str) {
         if self.correlation_id() == self.id() {
             self.set(Attribute::CorrelationId, id);

@@ -26,7 +26,7 @@ pub struct Origin {
     /// With the address of the table that it was read under, or 0.
     pub schema_id: Option<(SchemaId, usize)>,
     pub amqp_properties: Option<Arc<[u8]>>,
-    /// Only where writing what was read would not give it back.
+    /// Kept only if the payload's type would write it differently.
     pub body: Option<Box<ReceivedBody>>,
 }
 

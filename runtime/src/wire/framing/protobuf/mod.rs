@@ -1,6 +1,6 @@
 //! A Protobuf schema id stands for a whole file, so the frame goes on to say which of its messages this is.
 
-mod pointer;
+mod message_ref;
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::frame::{Frame, broken};
 use super::framer::Framer;
-use super::outline::Outline;
+use super::proto_file::ProtoFile;
 use super::schema::{Schema, SchemaType};
 use crate::wire::dispatch::{Contracts, Selection, Unknown};
 use crate::wire::values::{Framing, Metadata};
@@ -16,7 +16,7 @@ use crate::{Codec, ContractInfo, Error};
 
 /// What says which message a frame holds, and then the message's own bytes.
 pub fn split(frame: Frame<'_>) -> Result<(&[u8], &[u8]), Error> {
-    pointer::read(frame).map(|(_, after_id, body)| (after_id, body))
+    message_ref::read(frame).map(|(_, after_id, body)| (after_id, body))
 }
 
 /// What follows the id of a contract's message. The registered file may have it elsewhere than the contract's does.
@@ -29,15 +29,15 @@ pub fn after_id(framer: &Framer, metadata: &Metadata, info: &ContractInfo) -> Re
         });
     }
     let Some(schema) = own_id.and_then(|id| framer.schema(id)).filter(|schema| !schema.text().is_empty()) else {
-        return pointer::write(framing, info, info.message.1.into());
+        return message_ref::write(framing, info, info.message.1.into());
     };
-    let index = outline(&schema).0.iter().position(|message| message.full_name == info.message.0);
+    let index = proto_file(&schema).0.iter().position(|message| message.full_name == info.message.0);
     let missing = || broken(&format!("the id of a schema that has `{}`", info.message.0)).in_contract(info.id);
-    pointer::write(framing, info, index.ok_or_else(missing)? as u64)
+    message_ref::write(framing, info, index.ok_or_else(missing)? as u64)
 }
 
-fn outline(schema: &Schema) -> Arc<Outline> {
-    schema.compiled(Outline::READER, || Outline::of(schema.text()))
+fn proto_file(schema: &Schema) -> Arc<ProtoFile> {
+    schema.compiled(ProtoFile::READER, || ProtoFile::of(schema.text()))
 }
 
 /// Which contract a frame holds. `stated` is what its schema says of itself, which need not be about this message.
@@ -52,20 +52,20 @@ pub fn select(
     if schema.schema_type() != SchemaType::Protobuf {
         return Ok(stated);
     }
-    let (pointer, ..) = pointer::read(frame)?;
+    let (message_ref, ..) = message_ref::read(frame)?;
     let own = contracts.infos.iter().copied().enumerate().filter(|(_, info)| info.codec == Codec::Protobuf);
     // Without a text, the id stands for the files that this program was built from.
     if schema.text().is_empty() {
         let has_id = |info: &ContractInfo| framer.ids.as_ref().is_some_and(|ids| ids.offer(info, |id| id == frame.id));
-        let mut fitting = own.filter(|&(at, info)| pointer.is_to(info) && (stated_at == Some(at) || has_id(info)));
+        let mut fitting = own.filter(|&(at, info)| message_ref.is_to(info) && (stated_at == Some(at) || has_id(info)));
         let unknown = if stated_at.is_some() { Selection::Unknown(Unknown::Type) } else { stated };
         return Ok(fitting.next().map_or(unknown, |(at, _)| Selection::Known(at)));
     }
-    let outline = outline(schema);
-    let Some(message) = pointer.find(&outline) else { return Ok(Selection::Unknown(Unknown::Type)) };
+    let file = proto_file(schema);
+    let Some(message) = message_ref.find(&file) else { return Ok(Selection::Unknown(Unknown::Type)) };
     if message.x_event.is_some()
         && schema.version().is_some()
-        && outline.main_message().is_some_and(|main| std::ptr::eq(main, message))
+        && file.main_message().is_some_and(|main| std::ptr::eq(main, message))
     {
         return Ok(stated);
     }
@@ -91,13 +91,15 @@ pub fn confirm(
     contracts: Contracts<'_>,
     destination: Option<&str>,
 ) -> Selection {
-    let (&Selection::Known(at), Ok((pointer, ..))) = (&selection, pointer::read(frame)) else { return selection };
+    let (&Selection::Known(at), Ok((message_ref, ..))) = (&selection, message_ref::read(frame)) else {
+        return selection;
+    };
     match framer.schema(frame.id) {
         Some(schema) => {
             let stated = schema.select(contracts, destination);
             select(stated, framer, (frame, &schema), contracts, destination).unwrap_or(selection)
         }
-        None if pointer.is_to(contracts.infos[at]) => selection,
+        None if message_ref.is_to(contracts.infos[at]) => selection,
         None => Selection::Unknown(Unknown::SchemaId),
     }
 }

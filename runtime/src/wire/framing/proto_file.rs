@@ -8,7 +8,7 @@ use crate::ContractInfo;
 /// `contracts registry push` puts this comment before the contract's message. Some registries drop comments.
 const MARK: &str = "// x-event:";
 
-pub struct Outline(pub Vec<Message>);
+pub struct ProtoFile(pub Vec<Message>);
 
 pub struct Message {
     pub full_name: String,
@@ -16,8 +16,8 @@ pub struct Message {
     pub x_event: Option<String>,
 }
 
-impl Outline {
-    /// An outline is the same for every contract that reads by it.
+impl ProtoFile {
+    /// The key of `Schema::compiled`: a file is the same for every contract that reads it.
     pub const READER: &ContractInfo = &ContractInfo::new("", "", 0, 0);
 
     /// A registry gives a file as text, or else as its descriptor in base64.
@@ -100,7 +100,7 @@ mod tests {
             // x-event: {}
             message
               Second{}"#;
-        let found = Vec::from_iter(Outline::of(text).0.into_iter().map(|own| (own.full_name, own.x_event)));
+        let found = Vec::from_iter(ProtoFile::of(text).0.into_iter().map(|own| (own.full_name, own.x_event)));
         assert_eq!(found, [("a.b.First".into(), None), ("a.b.Second".into(), Some("{}".into()))]);
     }
 }

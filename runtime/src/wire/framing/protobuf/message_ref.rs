@@ -3,7 +3,7 @@
 use prost::encoding::{decode_varint, encode_varint};
 
 use crate::wire::framing::frame::{Frame, broken};
-use crate::wire::framing::outline::{Message, Outline};
+use crate::wire::framing::proto_file::{Message, ProtoFile};
 use crate::wire::values::Framing;
 use crate::{ContractInfo, Error};
 
@@ -12,7 +12,7 @@ const NAME_KEY: u8 = 0x0a;
 
 /// Which message of a file a frame holds.
 #[derive(Clone, Copy)]
-pub enum Pointer<'a> {
+pub enum MessageRef<'a> {
     /// A position among the messages at the top of the file.
     Index(u64),
     Name(&'a str),
@@ -20,7 +20,7 @@ pub enum Pointer<'a> {
     Nested,
 }
 
-impl Pointer<'_> {
+impl MessageRef<'_> {
     /// Whether it is to a contract's message, in the file that the contract was generated from.
     pub fn is_to(self, info: &ContractInfo) -> bool {
         match self {
@@ -30,10 +30,10 @@ impl Pointer<'_> {
         }
     }
 
-    pub fn find(self, outline: &Outline) -> Option<&Message> {
+    pub fn find(self, file: &ProtoFile) -> Option<&Message> {
         match self {
-            Self::Index(index) => outline.0.get(usize::try_from(index).ok()?),
-            Self::Name(name) => outline.0.iter().find(|message| is_name_of(name, &message.full_name)),
+            Self::Index(index) => file.0.get(usize::try_from(index).ok()?),
+            Self::Name(name) => file.0.iter().find(|message| is_name_of(name, &message.full_name)),
             Self::Nested => None,
         }
     }
@@ -43,19 +43,19 @@ fn is_name_of(name: &str, full_name: &str) -> bool {
     full_name.strip_suffix(name).is_some_and(|package| package.is_empty() || package.ends_with('.'))
 }
 
-/// The pointer, its own bytes, and those of the message.
-pub fn read(frame: Frame<'_>) -> Result<(Pointer<'_>, &[u8], &[u8]), Error> {
+/// The reference, its own bytes, and those of the message.
+pub fn read(frame: Frame<'_>) -> Result<(MessageRef<'_>, &[u8], &[u8]), Error> {
     let bytes = if frame.framing == Framing::ConfluentHeader { frame.after_id_in_header } else { frame.body };
-    let (pointer, rest) = match (frame.framing, name(bytes)) {
+    let (message_ref, rest) = match (frame.framing, name(bytes)) {
         (Framing::Glue, _) => return Err(no_glue()),
-        (Framing::ConfluentHeader, _) if bytes.is_empty() => (Pointer::Index(0), bytes),
-        (_, Some((name, rest))) => (Pointer::Name(name), rest),
+        (Framing::ConfluentHeader, _) if bytes.is_empty() => (MessageRef::Index(0), bytes),
+        (_, Some((name, rest))) => (MessageRef::Name(name), rest),
         // With its id in a header, Apicurio need not write a name.
-        (Framing::ApicurioHeader, None) => (Pointer::Index(0), bytes),
+        (Framing::ApicurioHeader, None) => (MessageRef::Index(0), bytes),
         _ => indexes(bytes).ok_or_else(|| broken("Protobuf's message indexes after the schema id"))?,
     };
     let body = if frame.framing == Framing::ConfluentHeader { frame.body } else { rest };
-    Ok((pointer, &bytes[..bytes.len() - rest.len()], body))
+    Ok((message_ref, &bytes[..bytes.len() - rest.len()], body))
 }
 
 /// A message whose one field is a name, after its length. As indexes, it would nest deeper than any file does.
@@ -68,17 +68,17 @@ fn name(mut bytes: &[u8]) -> Option<(&str, &[u8])> {
 }
 
 /// A count and then each index, as zigzag varints. No indexes stand for the first message.
-fn indexes(mut bytes: &[u8]) -> Option<(Pointer<'_>, &[u8])> {
+fn indexes(mut bytes: &[u8]) -> Option<(MessageRef<'_>, &[u8])> {
     let mut next = || decode_varint(&mut bytes).ok().filter(|zigzag| zigzag % 2 == 0).map(|zigzag| zigzag / 2);
-    let pointer = match next()? {
-        0 => Pointer::Index(0),
-        1 => Pointer::Index(next()?),
-        count => (0..count).try_for_each(|_| next().map(drop)).map(|()| Pointer::Nested)?,
+    let message_ref = match next()? {
+        0 => MessageRef::Index(0),
+        1 => MessageRef::Index(next()?),
+        count => (0..count).try_for_each(|_| next().map(drop)).map(|()| MessageRef::Nested)?,
     };
-    Some((pointer, bytes))
+    Some((message_ref, bytes))
 }
 
-/// The pointer to a contract's message, which has `index` in its registered file.
+/// The reference to a contract's message, which has `index` in its registered file.
 pub fn write(framing: Framing, info: &ContractInfo, index: u64) -> Result<Vec<u8>, Error> {
     let (full_name, mut bytes) = (info.message.0, Vec::new());
     match framing {
