@@ -1,9 +1,10 @@
 //! Finding values in JSON text without reading the rest.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use event_contracts_base::pointer::keys;
-use jiter::{Jiter, Peek};
+use jiter::Jiter;
 use serde::de::IgnoredAny;
 use smallvec::SmallVec;
 
@@ -11,29 +12,71 @@ use smallvec::SmallVec;
 ///
 /// `None` if it is missing or null, or if the text before it is malformed.
 pub(crate) fn text_at(json: &[u8], pointer: &str) -> Option<String> {
-    let mut cursor = Cursor::new(json);
-    match cursor.seek(pointer)? {
-        Peek::Null => None,
-        Peek::String => cursor.jiter.known_str().ok().map(str::to_owned),
-        next => str::from_utf8(&json[cursor.skip(next)?]).ok().map(str::to_owned),
+    match seek(json, pointer)? {
+        [b'n', ..] => None,
+        text @ [b'"', ..] => Jiter::new(text).known_str().ok().map(str::to_owned),
+        other => str::from_utf8(split_value(other)?.0).ok().map(str::to_owned),
     }
 }
 
 /// Where the value at a JSON Pointer is written.
 pub(crate) fn span_at(json: &[u8], pointer: &str) -> Option<Range<usize>> {
-    let mut cursor = Cursor::new(json);
-    cursor.seek(pointer).and_then(|next| cursor.skip(next))
+    let (value, rest) = split_value(seek(json, pointer)?)?;
+    let end = json.len() - rest.len();
+    Some(end - value.len()..end)
 }
 
 /// Each key of an object, with the JSON of its value. `None` if it is no object.
 pub(crate) fn members(json: &[u8]) -> Option<Vec<(String, &[u8])>> {
-    let (mut cursor, mut members) = (Cursor::new(json), Vec::new());
-    let mut next_key = cursor.jiter.next_object().ok()?.map(str::to_owned);
-    while let Some(key) = next_key {
-        members.push((key, &json[cursor.skip_next()?]));
-        next_key = cursor.jiter.next_key().ok()?.map(str::to_owned);
+    let (mut rest, mut members) = (json, Vec::new());
+    while let (Some(key), text) = next_key(rest, members.is_empty())? {
+        let value;
+        (value, rest) = split_value(text.trim_ascii_start())?;
+        members.push((decoded(key)?.into_owned(), value));
     }
     Some(members)
+}
+
+/// The text from the value at a JSON Pointer on.
+fn seek<'j>(json: &'j [u8], pointer: &str) -> Option<&'j [u8]> {
+    let mut text = json.trim_ascii_start();
+    if pointer.is_empty() {
+        return Some(text);
+    }
+    for key in keys(pointer) {
+        let found = if text.starts_with(b"[") { item(text, key.parse().ok()?) } else { member(text, &key) };
+        text = found?.trim_ascii_start();
+    }
+    Some(text)
+}
+
+fn member<'j>(object: &'j [u8], wanted: &str) -> Option<&'j [u8]> {
+    let is_wanted = |key: &[u8]| {
+        if key.contains(&b'\\') { decoded(key).is_some_and(|key| key == wanted) } else { key == wanted.as_bytes() }
+    };
+    let (mut key, mut value) = next_key(object, true)?;
+    while !key.map(is_wanted)? {
+        (key, value) = next_key(after_value(value)?, false)?;
+    }
+    Some(value)
+}
+
+fn item(array: &[u8], index: usize) -> Option<&[u8]> {
+    (0..index).try_fold(&array[1..], |item, _| after_value(item)?.trim_ascii_start().strip_prefix(b","))
+}
+
+fn split_value(json: &[u8]) -> Option<(&[u8], &[u8])> {
+    Some(json.split_at(json.len() - after_value(json)?.len()))
+}
+
+/// A key's text, from its bytes between the quotes. `None` if they are malformed.
+#[inline]
+pub(crate) fn decoded(key: &[u8]) -> Option<Cow<'_, str>> {
+    if key.contains(&b'\\') {
+        let quoted = [b"\"", key, b"\""].concat();
+        return Jiter::new(&quoted).next_str().ok().map(|key| Cow::Owned(key.to_owned()));
+    }
+    str::from_utf8(key).ok().map(Cow::Borrowed)
 }
 
 /// What follows the first value. `None` if that is malformed.
@@ -138,65 +181,23 @@ fn among_last_members<'j>(json: &'j [u8], wanted: &[u8]) -> Option<&'j [u8]> {
     }
 }
 
-struct Cursor<'j> {
-    json: &'j [u8],
-    jiter: Jiter<'j>,
-    /// Where in `json` jiter started.
-    offset: usize,
-}
-
-impl<'j> Cursor<'j> {
-    fn new(json: &'j [u8]) -> Self {
-        Self { json, jiter: Jiter::new(json), offset: 0 }
-    }
-
-    fn position(&self) -> usize {
-        self.offset + self.jiter.current_index()
-    }
-
-    fn skip(&mut self, next: Peek) -> Option<Range<usize>> {
-        let start = self.position();
-        if self.jiter.known_skip(next).is_err() {
-            let rest = after_rare_value(&self.json[start..])?;
-            (self.jiter, self.offset) = (Jiter::new(rest), self.json.len() - rest.len());
-        }
-        Some(start..self.position())
-    }
-
-    fn skip_next(&mut self) -> Option<Range<usize>> {
-        self.jiter.peek().ok().and_then(|next| self.skip(next))
-    }
-
-    fn seek(&mut self, pointer: &str) -> Option<Peek> {
-        let first = self.jiter.peek().ok()?;
-        if pointer.is_empty() {
-            return Some(first);
-        }
-        keys(pointer).try_fold(first, |next, key| match next {
-            Peek::Object => self.member(&key),
-            Peek::Array => self.item(key.parse().ok()?),
-            _ => None,
-        })
-    }
-
-    fn member(&mut self, wanted: &str) -> Option<Peek> {
-        let mut is_wanted = self.jiter.known_object().ok()?? == wanted;
-        while !is_wanted {
-            self.skip_next()?;
-            is_wanted = self.jiter.next_key().ok()?? == wanted;
-        }
-        self.jiter.peek().ok()
-    }
-
-    fn item(&mut self, index: usize) -> Option<Peek> {
-        let first = self.jiter.known_array().ok()??;
-        (0..index).try_fold(first, |next, _| self.skip(next).and_then(|_| self.jiter.array_step().ok()?))
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use super::{MemberIndex, text_at};
+    use super::{MemberIndex, span_at, text_at};
+
+    #[test]
+    fn a_pointer_finds_what_serde_json_does() {
+        let json = r#" {"a": [ 1 , {"b/c": "x\n"}, [ ] ], "\u0064": 1.5, "e": null, "f": { }, "7": true} "#;
+        let value: serde_json::Value = serde_json::from_str(json).unwrap();
+        for pointer in
+            ["", "/a", "/a/0", "/a/1/b~1c", "/a/2", "/a/2/0", "/a/3", "/a/x", "/d", "/d/0", "/e", "/f/g", "/7"]
+        {
+            let found = span_at(json.as_bytes(), pointer).map(|span| json[span].parse::<serde_json::Value>().unwrap());
+            assert_eq!(found.as_ref(), value.pointer(pointer), "{pointer}");
+        }
+        let texts = ["/a/1/b~1c", "/d", "/e", "/a/2/0"].map(|pointer| text_at(json.as_bytes(), pointer));
+        assert_eq!(texts, [Some("x\n".into()), Some("1.5".into()), None, None]);
+    }
 
     #[test]
     fn an_index_finds_what_a_scan_from_the_start_does() {

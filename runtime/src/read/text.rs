@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use super::loss::{Loss, keeps_its_digits};
 use super::object::{Progress, is_same};
 use super::{Context, Decode, Items, Members, Object, Sink, State, Token, incomplete};
-use crate::pointer::{MemberIndex, after_value, next_key};
+use crate::pointer::{MemberIndex, after_value, decoded, next_key};
 use crate::rules::{Digits, Number, Rules, Subject};
 use crate::{Error, Value};
 
@@ -220,21 +220,13 @@ impl<'j> Inside<'_, 'j> {
     }
 }
 
-fn decoded(key: &[u8]) -> Result<Cow<'_, str>, Error> {
-    if key.contains(&b'\\') {
-        let quoted = [b"\"", key, b"\""].concat();
-        return Jiter::new(&quoted).next_str().map(|key| Cow::Owned(key.to_owned())).map_err(stop);
-    }
-    str::from_utf8(key).map(Cow::Borrowed).map_err(|_| unparsed())
-}
-
 impl<'a, 'j: 'a> Members<'a> for Inside<'_, 'j> {
     fn key(&mut self) -> Result<Option<Cow<'a, str>>, Error> {
         let Some(key) = self.next_key()? else { return Ok(None) };
         if let Some(index) = &mut self.index {
             index.note(key, self.parser.rest);
         }
-        decoded(key).map(Some)
+        decoded(key).map(Some).ok_or_else(unparsed)
     }
 
     fn take_key(&mut self, name: &str) -> bool {
@@ -298,4 +290,14 @@ impl<'a, 'j: 'a> Members<'a> for Inside<'_, 'j> {
 fn after_key<'j>(text: &'j [u8], name: &str) -> Option<&'j [u8]> {
     let (key, rest) = text.split_at_checked(name.len())?;
     rest.strip_prefix(b"\":").filter(|_| is_same(name, key))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_malformed_string_is_reported_with_its_place() {
+        let cause = |json| super::from_json::<Vec<String>>(json).unwrap_err().expected().to_owned();
+        assert_eq!(cause(b"[\"a\xff\"]"), "well-formed JSON (invalid utf-8 sequence of 1 bytes from index 3)");
+        assert!(cause(br#"["\ud800"]"#).ends_with("at line 1 column 9)"));
+    }
 }

@@ -17,9 +17,7 @@ impl Wire {
     #[doc(hidden)]
     #[inline]
     pub fn missing_among(&self, contracts: Contracts<'_>, record: &Record) -> Option<SchemaId> {
-        let body = record.body.as_deref()?;
-        let in_prefix = || Frame::may_start(body).then(|| Frame::in_prefix(body, self.framer.stated).ok())?;
-        let id = Frame::in_headers(&record.headers, body).and_then(Result::ok).or_else(in_prefix)?.id;
+        let id = record.body.as_ref().and_then(|_| Frame::of(record, self.framer.stated))?.id;
         if self.framer.schema(id).is_some() {
             return None;
         }

@@ -6,6 +6,8 @@ use super::reader::{Location, RecordReader};
 use crate::Error;
 use crate::contract::without_bom;
 use crate::wire::dispatch::{Selection, Unknown};
+#[cfg(feature = "protobuf")]
+use crate::wire::framing::protobuf;
 use crate::wire::framing::{Frame, Schema, SchemaType, no_payload};
 use crate::wire::values::{Attribute, SchemaId};
 
@@ -74,23 +76,12 @@ impl RecordReader<'_> {
     }
 
     fn select_by_schema(&mut self, schema: &Schema) -> Result<Selection, Error> {
-        let selection = schema.select(self.contracts, self.record.destination());
+        let (contracts, destination) = (self.contracts, self.record.destination());
+        let selection = schema.select(contracts, destination);
         #[cfg(feature = "protobuf")]
-        let selection = {
-            let body = self.record.body.as_deref().unwrap_or_default();
-            let in_headers = Frame::in_headers(&self.record.headers, body).and_then(Result::ok);
-            let frame = in_headers.map_or_else(|| Frame::in_prefix(body, self.framer.stated), Ok);
-            let (contracts, destination) = (self.contracts, self.record.destination());
-            match frame {
-                Ok(frame) => crate::wire::framing::protobuf::select(
-                    selection,
-                    self.framer,
-                    (frame, schema),
-                    contracts,
-                    destination,
-                )?,
-                Err(_) => selection,
-            }
+        let selection = match Frame::of(self.record, self.framer.stated) {
+            Some(frame) => protobuf::select(selection, self.framer, (frame, schema), contracts, destination)?,
+            None => selection,
         };
         let metadata = &mut self.wrapper.metadata;
         let (id, version) = schema.labels();

@@ -29,6 +29,14 @@ impl<'a> Frame<'a> {
         matches!(body.first(), Some(&(NUMBER | GUID | GLUE)))
     }
 
+    /// The frame in a record's headers, or else in its prefix. A broken one counts as none.
+    #[inline]
+    pub fn of(record: &'a Record, stated: Option<Framing>) -> Option<Self> {
+        let body = record.body.as_deref().unwrap_or_default();
+        let in_prefix = || Self::may_start(body).then(|| Self::in_prefix(body, stated).ok())?;
+        Self::in_headers(&record.headers, body).and_then(Result::ok).or_else(in_prefix)
+    }
+
     /// The frame that `body` starts with. `stated` settles whether a number has four bytes or eight.
     pub fn in_prefix(body: &'a [u8], stated: Option<Framing>) -> Result<Self, Error> {
         let (framing, id, body) = match body {
