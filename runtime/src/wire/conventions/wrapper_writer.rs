@@ -12,7 +12,6 @@ use crate::write::append_json;
 use crate::{BrokenRule, Error, Map, Value, read};
 
 /// The members of an object in a received envelope, each as it was written.
-
 struct AsReceived<'a>(Vec<(String, &'a [u8])>);
 
 impl<'a> AsReceived<'a> {
