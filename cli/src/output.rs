@@ -43,7 +43,7 @@ pub fn print(text: &str) -> Result<(), Failure> {
     printed(anstream::stdout().write_all(text.as_bytes()))
 }
 
-/// Prints binary data as it is. [`print`] would strip any bytes that look like colour codes.
+/// Prints binary data as it is. `print` would strip any bytes that look like colour codes.
 pub fn print_bytes(bytes: &[u8]) -> Result<(), Failure> {
     printed(std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()))
 }
