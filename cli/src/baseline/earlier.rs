@@ -18,7 +18,7 @@ pub struct Earlier<'a> {
     /// What `copy` is a copy of. Both are canonical.
     pub original: &'a Path,
     pub copy: &'a Path,
-    /// Whether the copy is in a temporary folder, so that nothing beside it is its own.
+    /// Whether the copy is in a temporary folder. A path that leads out of it is then followed from the original.
     pub is_temporary: bool,
     /// What the command line says. Only this holds for both sides.
     pub flags: &'a Settings,
@@ -41,7 +41,7 @@ impl Earlier<'_> {
         let folder = [here].iter().chain(&start).find_map(|folder| self.counterpart(folder));
         let folder = folder.unwrap_or_else(|| self.copy.to_owned());
         let old = self.load_from(&folder, &Moved::default())?;
-        let moved = moved::find(self.original, self.copy, old.as_ref(), self.new);
+        let moved = moved::find(self.original, self.copy, old.as_ref(), self.new)?;
         if moved.files.is_empty() {
             return Ok(old);
         }

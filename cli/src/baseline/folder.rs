@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use event_contracts_codegen::files::shown;
+use event_contracts_codegen::input::naming::Naming;
 use event_contracts_codegen::model::Layout;
 use event_contracts_codegen::project::Project;
 use event_contracts_codegen::settings::{self, Settings};
@@ -34,6 +35,23 @@ pub fn load(copy: &Path, flags: &Settings, new: &Project) -> Result<Project, Fai
 
 /// Two versions that are both named by their paths, each with the `contracts.toml` at or above it.
 pub fn pair(old: &Path, new: &Path, mut flags: Settings) -> Result<[Project; 2], Failure> {
+    let files = [canonical(old)?, canonical(new)?];
+    let is_version = |folder: &&Path| {
+        folder.file_name().is_some_and(|name| Naming::of_name(&name.to_string_lossy()).segments.is_empty())
+    };
+    let folders =
+        Vec::from_iter(files.iter().filter(|file| file.is_file()).flat_map(|file| file.parent()).filter(is_version));
+    match load_pair(old, new, flags.clone()) {
+        // A folder such as `v2` may only hold a second draft, whose file states another version itself.
+        Err(_) if !folders.is_empty() => {
+            flags.ref_roots.splice(..0, folders.into_iter().map(Path::to_owned));
+            load_pair(old, new, flags)
+        }
+        pair => pair,
+    }
+}
+
+fn load_pair(old: &Path, new: &Path, mut flags: Settings) -> Result<[Project; 2], Failure> {
     let (copy, original, here) = (canonical(old)?, canonical(new)?, working_folder()?);
     let file = Settings::find_file(&original).or_else(|| Settings::find_file(&here));
     let own = is_project(&original).then(|| Project::configured(Settings::default(), &original, file.clone()).ok());

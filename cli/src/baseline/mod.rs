@@ -36,7 +36,11 @@ pub struct Baseline {
 
 impl Baseline {
     /// A folder or a revision, or else the merge base. `flags` is what the command line gave `new`.
-    pub fn named(name: Option<&str>, flags: &Settings, new: &Project) -> Result<Self, Failure> {
+    pub fn named(name: Option<&str>, flags: &Settings, new: &mut Project) -> Result<Self, Failure> {
+        // Only older minors are lowered again, and a file is compared as a whole with the one that `new` was read from.
+        if new.catalog.superseded.is_empty() && name.is_none_or(|name| !Path::new(name).is_file()) {
+            new.drop_syntax();
+        }
         let here = canonical(&working_folder()?)?;
         let repository = Repository::holding(&here);
         let Some(name) = name.filter(|name| Path::new(name).exists()) else {
@@ -86,6 +90,9 @@ impl Baseline {
 
     /// Every change from here to `new`, with those that must not be merged as errors.
     pub fn check(&mut self, new: &mut Project) -> Result<Vec<Finding>, Failure> {
+        if new.catalog.superseded.is_empty() {
+            self.project.drop_syntax();
+        }
         let mut findings = compatibility::check(&mut self.project, new)
             .map_err(|error| if self.project.resolver.report.has_errors() { self.unreadable(error) } else { error })?;
         if let Some((copy, original)) = &self.stand_in {

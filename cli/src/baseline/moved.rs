@@ -1,6 +1,6 @@
 //! Finding the contracts that seem new, and only came from somewhere that no setting names.
 //!
-//! Only a file that has since gone can have moved. So a repository's first contracts are new, whatever else it holds.
+//! A contract can only have moved from a file that has since been deleted. Other files in the old copy are ignored.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -14,6 +14,9 @@ use event_contracts_codegen::input::source::{files_under_but, is_protobuf};
 use event_contracts_codegen::model::Layout;
 use event_contracts_codegen::project::Project;
 use event_contracts_codegen::settings::Settings;
+
+use crate::output::Failure;
+use crate::sources::working_folder;
 
 /// Paths in the earlier copy.
 #[derive(Default)]
@@ -35,11 +38,11 @@ struct Lost<'a> {
 }
 
 /// `old` is what has been found in `copy` so far.
-pub fn find(original: &Path, copy: &Path, old: Option<&Project>, new: &Project) -> Moved {
+pub fn find(original: &Path, copy: &Path, old: Option<&Project>, new: &Project) -> Result<Moved, Failure> {
     let is_known = |id: &str| old.is_some_and(|old| old.model.contract(id).is_some());
     let added: Vec<_> = new.model.contracts.iter().filter(|contract| !is_known(&contract.routing.id)).collect();
     if added.is_empty() || !copy.is_dir() {
-        return Moved::default();
+        return Ok(Moved::default());
     }
     // A link that was left in its place does not count as the file.
     let is_there = |path: PathBuf| path.canonicalize().is_ok_and(|target| target == path);
@@ -81,8 +84,10 @@ pub fn find(original: &Path, copy: &Path, old: Option<&Project>, new: &Project) 
     }
     // With every name changed too, only their fields show where they came from.
     if found.is_empty() && has_new_folder {
-        let is_added = |entry: &&Entry| !is_known(&entry.routing.id);
-        let added: Vec<_> = new.catalog.entries.iter().filter(is_added).map(keys).collect();
+        // `new` may have dropped its syntax trees.
+        let file = new.settings_file.map(|file| new.files().file(file).path.clone());
+        let again = Project::configured(new.settings.clone(), &working_folder()?, file)?.read(Layout::Tree)?;
+        let added: Vec<_> = again.catalog.entries.iter().filter(|own| !is_known(&own.routing.id)).map(keys).collect();
         let is_alike = |lost: &&Lost| {
             added.iter().any(|own| 2 * own.intersection(&lost.keys).count() > own.len().max(lost.keys.len()))
         };
@@ -94,12 +99,12 @@ pub fn find(original: &Path, copy: &Path, old: Option<&Project>, new: &Project) 
 
     let mut bases = Vec::from_iter(BTreeSet::from_iter(found.iter().map(|lost| lost.base)));
     bases.reverse();
-    // What such a folder lost on the way was removed.
+    // The other contracts of a folder that moved are loaded too, so that those it dropped count as removed.
     let left_behind = lost.iter().filter(|lost| has_new_folder && bases.contains(&lost.base));
     let files: BTreeSet<_> = found.iter().copied().chain(left_behind).map(|lost| lost.file.to_owned()).collect();
     let settings = bases.first().and_then(|base| Settings::find_file(base)).filter(|file| is_gone(file));
     let project = settings.and_then(|file| Some(file.parent()?.to_owned()));
-    Moved { files, bases: bases.into_iter().map(Path::to_owned).collect(), project }
+    Ok(Moved { files, bases: bases.into_iter().map(Path::to_owned).collect(), project })
 }
 
 /// Reads each folder above the files as a source, since an id depends on which one was.

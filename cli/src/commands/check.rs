@@ -52,7 +52,7 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         let session = Session::open(&new, url, arguments.strategy.as_deref())?;
         (registry::check(&session, &new)?, session.client.url().to_owned())
     } else {
-        let mut baseline = Baseline::named(name, &flags, &new)?;
+        let mut baseline = Baseline::named(name, &flags, &mut new)?;
         (baseline.check(&mut new)?, baseline.name)
     };
     let errors = findings.iter().filter(|finding| finding.level == Level::Error).count();

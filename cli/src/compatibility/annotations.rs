@@ -75,7 +75,8 @@ impl<'m> Walk<'_, 'm> {
     pub fn annotations(&mut self, place: Position<'m>, annotations: [&[Annotation]; 2]) {
         for rule in [ChangeRule::MeaningChanged, ChangeRule::AnnotationChanged] {
             let alone = Side::BOTH.map(|side| {
-                let own = annotations[side].iter().filter(|own| !annotations[side.other()].contains(own));
+                let others: HashSet<_> = annotations[side.other()].iter().collect();
+                let own = annotations[side].iter().filter(|own| !others.contains(own));
                 let own = own.filter(|own| is_meaning(own) == (rule == ChangeRule::MeaningChanged));
                 Vec::from_iter(own.map(|Annotation { keyword, value }| code(format!("{keyword}: {value}"))))
             });
@@ -96,12 +97,14 @@ impl<'m> Walk<'_, 'm> {
 
     /// Compares the annotations that variants state for themselves.
     pub fn variant_annotations(&mut self, place: Position<'m>, cases: [&[Case<'m>]; 2]) {
-        if place.types[Old].annotations == place.types[New].annotations
-            && cases.concat().iter().any(|case| case.within.is_some())
-        {
+        if cases.into_iter().flatten().any(|case| case.within.is_some()) {
+            let is_reported = |own: &Annotation| {
+                place.types[Old].annotations.contains(own) != place.types[New].annotations.contains(own)
+            };
             let [old, new] = Side::BOTH.map(|side| {
-                let own = cases[side].iter().flat_map(|case| &case.ty.annotations);
-                own.chain(&place.types[side].annotations).cloned().collect::<Vec<_>>()
+                let own =
+                    cases[side].iter().flat_map(|case| &case.ty.annotations).chain(&place.types[side].annotations);
+                own.filter(|own| !is_reported(own)).cloned().collect::<Vec<_>>()
             });
             self.annotations(place, [&old, &new]);
         }

@@ -34,26 +34,17 @@ impl Comparer<'_, '_> {
         let [old, new] = sides.map(|side| side.schema.canonical_form());
         if old != new && changes.is_empty() {
             let predicate = "is written differently, and each side can still read the other".to_owned();
-            let (rule, path, breaks) = (ChangeRule::LayoutChanged, String::new(), Vec::new());
+            let (rule, path, breaks) = (ChangeRule::LayoutChanged, String::new(), None);
             changes.push(Change { rule, path, predicate, span: root, breaks });
         }
-        let mut findings: Vec<Finding> = Vec::new();
+        // Both directions find some changes, and each says whom it breaks.
         changes.sort_by(|a, b| (&a.path, &a.predicate).cmp(&(&b.path, &b.predicate)));
-        for Change { rule, path, predicate, span, breaks } in changes {
-            let message = format!("{} {predicate}", if path.is_empty() { "the event".to_owned() } else { code(&path) });
-            match findings.last_mut().filter(|known| known.message == message) {
-                Some(known) => {
-                    let is_broken = |side: &Side| known.breaks.contains(side) || breaks.contains(side);
-                    known.breaks = Side::BOTH.into_iter().filter(is_broken).collect();
-                }
-                None => findings.push(Finding {
-                    path,
-                    breaks,
-                    ..self.finding(rule, &contract.routing.id, message, New, span)
-                }),
-            }
-        }
-        findings
+        let finding = |same: &[Change]| {
+            let Change { rule, path, predicate, span, .. } = &same[0];
+            let breaks = Side::BOTH.into_iter().filter(|&side| same.iter().any(|own| own.breaks == Some(side)));
+            Finding { breaks: breaks.collect(), ..self.finding_at(*rule, &contract.routing.id, path, predicate, *span) }
+        };
+        changes.chunk_by(|a, b| (&a.path, &a.predicate) == (&b.path, &b.predicate)).map(finding).collect()
     }
 }
 
@@ -62,7 +53,7 @@ struct Change {
     path: String,
     predicate: String,
     span: Span,
-    breaks: Vec<Side>,
+    breaks: Option<Side>,
 }
 
 /// A place in a message.
@@ -110,7 +101,7 @@ impl<'a> Reading<'a> {
 
     /// A major change breaks the side that reads.
     fn report(&mut self, rule: ChangeRule, place: &Place, predicate: impl Into<String>) {
-        let breaks = Vec::from_iter((rule.weight() == Bump::Major).then_some(self.writer.other()));
+        let breaks = (rule.weight() == Bump::Major).then_some(self.writer.other());
         self.changes.push(Change {
             rule,
             path: place.path.clone(),
@@ -156,21 +147,20 @@ impl<'a> Reading<'a> {
         } else if written.kind.keyword() != read.kind.keyword() {
             // A promotion may round, and changes the type in every language. This reader is not the one that fails.
             self.retyped(ChangeRule::TypeChanged, place, place.types);
-            self.changes.last_mut().into_iter().for_each(|change| change.breaks.clear());
+            self.changes.last_mut().into_iter().for_each(|change| change.breaks = None);
         }
     }
 
     fn refused(&mut self, written: &Type, read: &Type, place: &Place) {
         let (schema, reader) = (&self.sides[self.writer].schema, &self.sides[self.writer.other()].schema);
         let branches = |schema: &'a Schema, ty: &'a Type| match &ty.kind {
-            Kind::Union { branches, .. } => Vec::from_iter(branches.iter().map(|own| &schema[*own])),
-            _ => vec![ty],
+            Kind::Union { branches, .. } => branches.iter().map(|own| schema[*own].summary()).collect(),
+            _ => HashSet::from([ty.summary()]),
         };
         let [own, others] = self.types(place.types);
         let is_branch = matches!(own.kind, Kind::Union { .. });
-        let (own, others) = (branches(schema, own), branches(reader, others));
         // The reader has nothing that the writer lacks, so no branch took this one's place.
-        let is_extra = is_branch && others.iter().all(|other| own.iter().any(|own| own.summary() == other.summary()));
+        let is_extra = is_branch && branches(reader, others).is_subset(&branches(schema, own));
         let branch = code(written.summary());
         match (written.kind == Kind::Null && is_branch, self.writer) {
             (true, New) => self.report(ChangeRule::NullabilityChanged, place, "may now be null"),

@@ -98,8 +98,10 @@ impl Comparer<'_, '_> {
     }
 
     pub fn unread_changes(&self, unread: [&[Unread]; 2]) -> Vec<Finding> {
+        let mut by_id = BTreeMap::<_, Vec<_>>::new();
+        unread[New].iter().for_each(|own| by_id.entry(&own.id).or_default().push(own));
         let finding = |Unread { id, part, format, schema, routes }: &Unread| {
-            let namesakes = || unread[New].iter().filter(|new| new.id == *id && new.part == *part);
+            let namesakes = || by_id.get(id).into_iter().flatten().copied().filter(|new| new.part == *part);
             let is_same = |new: &Unread| {
                 new.format.value == format.value
                     && new.schema == *schema

@@ -1,6 +1,6 @@
 //! Where an event travels, and in which direction.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use event_contracts_base::address::fixed_parts;
 use event_contracts_codegen::model::routing::text_of;
@@ -23,7 +23,13 @@ impl<'a> Comparer<'a, '_> {
         let (contract, id) = (contracts[New], &*contracts[New].routing.id);
         let channels = self.channels.each_ref().map(|by_id| by_id.get(id).map_or(&[][..], |own| own));
         let mut findings = self.topics(contracts);
-        for &new in channels[New] {
+        let (mut by_name, mut by_address, mut by_both) = (HashMap::new(), HashMap::new(), HashMap::new());
+        for own @ (channel, _) in channels[Old].iter().rev() {
+            by_name.insert(&channel.name, own);
+            by_address.insert(channel.address.as_deref().map(template), own);
+            by_both.insert((channel.address.as_deref().map(template), &channel.name), own);
+        }
+        for &(new, message) in channels[New] {
             // The first five make only Rust names and docs.
             let Channel {
                 document: _,
@@ -36,28 +42,23 @@ impl<'a> Comparer<'a, '_> {
                 messages: _,
                 bindings,
             } = new;
-            let is_namesake = |old: &&Channel| old.name == *name;
-            let is_twin = |old: &&Channel| old.address.as_deref().map(template) == address.as_deref().map(template);
-            let twins = || channels[Old].iter().copied().filter(is_twin);
-            let Some(old) = twins().find(is_namesake).or(twins().next()) else { continue };
+            let address = address.as_deref().map(template);
+            let twin = by_both.get(&(address.clone(), name)).or(by_address.get(&address));
+            let Some(&&(old, old_message)) = twin else { continue };
             findings
                 .extend(old.parameters.iter().zip(parameters).flat_map(|pair| self.parameter(contract, pair.into())));
             let has_moved = |(own, other): (&Parameter, &Parameter)| {
                 own.name != other.name && parameters.iter().any(|now| now.name == own.name)
             };
-            if old.parameters.iter().zip(parameters).any(has_moved) {
+            let moved_from = |old: &Channel| {
                 let addresses = [old, new].map(|channel| channel.address.as_deref());
-                findings.push(self.restated(ChangeRule::TopicChanged, contract, "address", addresses, Some(*span)));
-            }
+                self.restated(ChangeRule::TopicChanged, contract, "address", addresses, Some(*span))
+            };
+            findings.extend(old.parameters.iter().zip(parameters).any(has_moved).then(|| moved_from(old)));
             findings.extend(self.binding_changes(contract, [&old.bindings, bindings]));
-            if let [Some(old), Some(new)] = [old, new].map(|own| own.messages.iter().find(|message| message.id == id)) {
-                findings.extend(self.binding_changes(contract, [&old.bindings, &new.bindings]));
-            }
+            findings.extend(self.binding_changes(contract, [&old_message.bindings, &message.bindings]));
             // Two channels that swap their addresses leave the event on both.
-            if let Some(namesake) = channels[Old].iter().copied().find(is_namesake).filter(|_| !is_namesake(&old)) {
-                let addresses = [namesake, new].map(|channel| channel.address.as_deref());
-                findings.push(self.restated(ChangeRule::TopicChanged, contract, "address", addresses, Some(*span)));
-            }
+            findings.extend(by_name.get(name).filter(|_| old.name != *name).map(|(namesake, _)| moved_from(namesake)));
         }
         findings.extend(self.directions(id, channels));
         findings
@@ -67,7 +68,8 @@ impl<'a> Comparer<'a, '_> {
     fn topics(&self, contracts: [&Contract; 2]) -> Vec<Finding> {
         let (contract, routings) = (contracts[New], contracts.map(|contract| &contract.routing));
         let main = routings.map(|routing| text_of(&routing.topic));
-        let is_on = |side: Side, topic: &str| routings[side].topics().any(|own| template(own) == template(topic));
+        let topics = routings.map(|routing| routing.topics().map(template).collect::<HashSet<_>>());
+        let is_on = |side: Side, topic: &str| topics[side].contains(&template(topic));
         let has_moved = match main {
             [Some(old), Some(new)] => template(old) != template(new),
             [Some(old), None] => !is_on(New, old),
@@ -86,16 +88,13 @@ impl<'a> Comparer<'a, '_> {
     }
 
     /// The application must go on sending and receiving what it did, at each address that it keeps.
-    fn directions(&self, id: &str, channels: [&[&Channel]; 2]) -> Vec<Finding> {
+    fn directions(&self, id: &str, channels: [&[(&Channel, &ChannelMessage)]; 2]) -> Vec<Finding> {
         let [old, new] = channels.map(|channels| {
             let mut by_address = BTreeMap::new();
-            for channel in channels {
+            for (channel, ChannelMessage { id: _, is_sent, is_received, bindings: _ }) in channels {
                 let address = channel.address.as_deref().map_or(channel.name.clone(), template);
                 let (_, [sends, receives]) = by_address.entry(address).or_insert((channel, [false; 2]));
-                for message in channel.messages.iter().filter(|message| message.id == id) {
-                    let ChannelMessage { id: _, is_sent, is_received, bindings: _ } = message;
-                    (*sends, *receives) = (*sends || *is_sent, *receives || *is_received);
-                }
+                (*sends, *receives) = (*sends || *is_sent, *receives || *is_received);
             }
             by_address
         });

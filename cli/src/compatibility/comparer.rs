@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use event_contracts_codegen::files::{Files, Span};
-use event_contracts_codegen::model::{Channel, Contract, Model};
+use event_contracts_codegen::model::{Channel, ChannelMessage, Contract, Model};
 
 use super::rust_names::Counterparts;
 use super::walk::{Models, replaced};
@@ -17,8 +17,8 @@ pub struct Comparer<'a, 'p> {
     pub samplers: [&'a Sampler<'p>; 2],
     pub files: [&'a Files; 2],
     pub models: Models<'a>,
-    /// The channels that carry each contract.
-    pub channels: [HashMap<&'a str, Vec<&'a Channel>>; 2],
+    /// The channels that carry each contract, and its message on each.
+    pub channels: [HashMap<&'a str, Vec<(&'a Channel, &'a ChannelMessage)>>; 2],
     /// Whether a reader may have only the payload to tell what a message is.
     pub goes_by_payload: bool,
     pub seeks_counterexamples: bool,
@@ -46,6 +46,12 @@ impl<'a, 'p> Comparer<'a, 'p> {
         Finding { bump: Some(rule.weight()), help: rule.advice(), ..finding }
     }
 
+    /// A finding about the value at `path`, which `predicate` follows, as in "was removed".
+    pub fn finding_at(&self, rule: ChangeRule, id: &str, path: &str, predicate: &str, span: Span) -> Finding {
+        let subject = if path.is_empty() { "the event".to_owned() } else { code(path) };
+        Finding { path: path.to_owned(), ..self.finding(rule, id, format!("{subject} {predicate}"), New, span) }
+    }
+
     /// A finding that the event has another value under `key`, or has one on one side only.
     pub fn restated(
         &self,
@@ -62,10 +68,10 @@ impl<'a, 'p> Comparer<'a, 'p> {
     }
 }
 
-fn by_contract(model: &Model) -> HashMap<&str, Vec<&Channel>> {
+fn by_contract(model: &Model) -> HashMap<&str, Vec<(&Channel, &ChannelMessage)>> {
     let mut channels: HashMap<_, Vec<_>> = HashMap::new();
     for channel in &model.channels {
-        channel.messages.iter().for_each(|message| channels.entry(&*message.id).or_default().push(channel));
+        channel.messages.iter().for_each(|message| channels.entry(&*message.id).or_default().push((channel, message)));
     }
     channels
 }

@@ -10,7 +10,7 @@ use event_contracts_codegen::project::Project;
 use super::comparer::Comparer;
 use super::rust_names::Move;
 use crate::findings::Side::{self, New, Old};
-use crate::findings::{self, Bump, Finding};
+use crate::findings::{Bump, Finding};
 use crate::output::Failure;
 use crate::rules::ChangeRule;
 use crate::sample::Sampler;
@@ -114,10 +114,6 @@ fn why_it_is_gone(name: &str, new: &Project) -> Option<&'static str> {
 }
 
 impl Compared {
-    pub fn is_added_or_removed(&self) -> bool {
-        self.versions[Old].is_some() != self.versions[New].is_some()
-    }
-
     pub fn bump(&self) -> Bump {
         self.changes.iter().filter_map(|change| change.bump).max().unwrap_or(Bump::None)
     }
@@ -130,10 +126,5 @@ impl Comparison {
 
     pub fn changes(&self) -> Vec<&Finding> {
         self.contracts.iter().flat_map(|contract| &contract.changes).collect()
-    }
-
-    /// Markdown with a third-level heading for each contract that changed. Empty if none did.
-    pub fn changelog(&self) -> String {
-        findings::markdown(&self.changes())
     }
 }

@@ -1,6 +1,6 @@
 //! Bounds, patterns and conditions: whether an edit changed what they allow, and for whom.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use event_contracts_codegen::json::Spanned;
 use event_contracts_codegen::model::{Format, JsonType, Rule, Spelling};
@@ -8,7 +8,7 @@ use fastrand::Rng;
 use jsonschema::canonical::Containment;
 use serde_json::Value;
 
-use super::containment::{self, Clause, Context};
+use super::containment::{self, Context};
 use super::walk::{Position, Target, Walk, replaced, retyped};
 use crate::findings::Side::{self, New, Old};
 use crate::findings::code;
@@ -57,14 +57,12 @@ fn mentioned_values(cases: &[Case], keywords: &[&str]) -> BTreeSet<String> {
 impl<'m> Walk<'_, 'm> {
     /// Compares what the cases say of a value itself. A value must pass one case of a side.
     pub fn rules(&mut self, place: Position<'m>, cases: [&[Case<'m>]; 2]) {
+        // Most objects have no rules.
+        if cases.into_iter().flatten().all(|case| case.rules.is_empty() && case.json_type == JsonType::Object) {
+            return;
+        }
         self.conditional_annotations(place, cases);
-        let outlines = cases.map(|cases| cases.iter().map(containment::outline).collect::<Vec<_>>());
-        let has_twin = |own: &Vec<Clause>, others: &[Vec<Clause>]| {
-            others
-                .iter()
-                .any(|other| own.iter().all(|part| other.contains(part)) && other.iter().all(|part| own.contains(part)))
-        };
-        if Side::BOTH.iter().all(|&side| outlines[side].iter().all(|own| has_twin(own, &outlines[side.other()]))) {
+        if containment::without_twins(cases).iter().all(Vec::is_empty) {
             return;
         }
         let reads = Side::BOTH.map(|reader| self.reads(reader, cases, Context::Types));
@@ -125,7 +123,7 @@ impl<'m> Walk<'_, 'm> {
 }
 
 /// The jsonschema crate compares patterns by their text. Their automata tell more.
-fn by_automata(readers: &[Case], writers: &[Case]) -> Reads {
+fn by_automata<'m>(readers: &[Case<'m>], writers: &[Case<'m>]) -> Reads {
     let is_regular = |case: &Case| {
         let is_regular =
             |rule: &&Rule| matches!(rule, Rule::MinLength(_) | Rule::MaxLength(_) | Rule::Matches(_) | Rule::Format(_));
@@ -137,7 +135,7 @@ fn by_automata(readers: &[Case], writers: &[Case]) -> Reads {
         return Reads::Unknown;
     }
     let (taken, mut reads) = (readers.iter().map(Texts::of).collect::<Vec<_>>(), Reads::All);
-    for writer in writers {
+    for writer in &containment::without_twins([writers, readers])[0] {
         match Texts::of(writer).outside(&taken, &mut Rng::with_seed(0)) {
             Found::Text(text) if writer.formats().all(|format| format == Format::Uuid) => {
                 return Reads::NotAll(Some(text.into()));
@@ -157,7 +155,8 @@ fn describe<'m>(place: Position<'m>, cases: [&[Case<'m>]; 2]) -> (ChangeRule, Po
     }
     let rules = cases.map(|cases| cases.iter().flat_map(|case| case.outline().rules).collect::<Vec<_>>());
     let alone = Side::BOTH.map(|side| {
-        let mut alone: Vec<_> = rules[side].iter().filter(|rule| !rules[side.other()].contains(rule)).collect();
+        let others: HashSet<_> = rules[side.other()].iter().map(Rule::schema).collect();
+        let mut alone: Vec<_> = rules[side].iter().filter(|rule| !others.contains(&rule.schema())).collect();
         alone.dedup();
         alone
     });

@@ -1,6 +1,6 @@
 //! Asking the jsonschema crate whether one side's rules allow all that the other side writes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use event_contracts_codegen::model::{JsonType, Kind, Model, Presence, Rule, Spelling, Type};
 use jsonschema::Draft;
@@ -18,6 +18,8 @@ const CONTEXT_DEPTH: usize = 4;
 /// single schema with more than that many.
 const MAX_ASSUMPTIONS: usize = 4;
 const MAX_CONDITIONS: usize = 8;
+/// It also grows quickly with the number of schemas that a reader chooses among.
+const MAX_ALTERNATIVES: usize = 16;
 
 /// What may be assumed of the values that a producer writes, beside the rules.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,8 +31,8 @@ pub enum Context {
 }
 
 /// One of the schemas that a value of some case must satisfy.
-#[derive(Clone)]
-pub struct Clause {
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Clause {
     schema: Value,
     /// The keys that it looks at.
     keys: BTreeSet<String>,
@@ -38,14 +40,8 @@ pub struct Clause {
     is_condition: bool,
 }
 
-impl PartialEq for Clause {
-    fn eq(&self, other: &Self) -> bool {
-        self.keys == other.keys && self.schema == other.schema
-    }
-}
-
 /// What a reader holds a value of this case to, leaving out the values inside it.
-pub fn outline(case: &Case) -> Vec<Clause> {
+fn outline(case: &Case) -> Vec<Clause> {
     let integers = match case.ty.kind {
         Kind::U64 => Some(json!({"type": "integer", "minimum": 0, "maximum": u64::MAX})),
         _ => case.is_integer().then(|| json!({"type": "integer", "minimum": i64::MIN, "maximum": i64::MAX})),
@@ -60,6 +56,21 @@ pub fn outline(case: &Case) -> Vec<Clause> {
     };
     let integers = integers.map(|schema| Clause { schema, keys: BTreeSet::new(), is_condition: false });
     rules.map(clause).chain(integers).collect()
+}
+
+/// The cases of each list whose clauses are not those of a case of the other, in any order.
+pub fn without_twins<'c, 'm>(lists: [&'c [Case<'m>]; 2]) -> [Vec<&'c Case<'m>>; 2] {
+    let mut numbers = HashMap::new();
+    let mut number = |clause| {
+        let next = numbers.len();
+        *numbers.entry(clause).or_insert(next)
+    };
+    let mut numbered = |case| BTreeSet::from_iter(outline(case).into_iter().map(&mut number));
+    let clauses = lists.map(|cases| Vec::from_iter(cases.iter().map(&mut numbered)));
+    [0, 1].map(|side| {
+        let others: HashSet<_> = clauses[1 - side].iter().collect();
+        lists[side].iter().zip(&clauses[side]).filter(|(_, own)| !others.contains(own)).map(|(case, _)| case).collect()
+    })
 }
 
 fn canonical(schema: &Value) -> Option<CanonicalSchema> {
@@ -78,16 +89,18 @@ fn conditions(schema: &Value) -> usize {
 }
 
 /// Whether every value that one of `writers` writes passes the outline of one of `readers`.
-pub fn covers(readers: &[Case], writers: &[Case], model: &Model, context: Context) -> Option<Containment> {
+pub fn covers<'m>(readers: &[Case<'m>], writers: &[Case<'m>], model: &Model, context: Context) -> Option<Containment> {
     let (outlines, mut verdict): (Vec<_>, _) = (readers.iter().map(outline).collect(), Some(Containment::Yes));
     let own = writers.iter().flat_map(|writer| mentioned_keys(&writer.rules)).collect();
-    for writer in writers {
+    for writer in &without_twins([writers, readers])[0] {
         let given = outline(writer);
         let proof = Proof { model, writer, given: &given, own: (context == Context::DeclaredKeys).then_some(&own) };
-        let asked = outlines.iter().map(|own| Vec::from_iter(own.iter().filter(|clause| !given.contains(clause))));
+        let is_given: HashSet<_> = given.iter().collect();
+        let asked = outlines.iter().map(|own| Vec::from_iter(own.iter().filter(|clause| !is_given.contains(clause))));
         let own = match &Vec::from_iter(asked)[..] {
             asked if asked.iter().any(Vec::is_empty) => continue,
             [only] => proof.of_all(only),
+            asked if asked.len() > MAX_ALTERNATIVES => return None,
             asked => proof.of_any(asked, &proof.assumptions(&asked.concat())),
         };
         match own {
@@ -99,7 +112,7 @@ pub fn covers(readers: &[Case], writers: &[Case], model: &Model, context: Contex
     verdict
 }
 
-/// To forget something about the writer only makes a proof harder, so each uses just the clauses that bear on it.
+/// A proof stays sound if it leaves out some of the writer's clauses, so each uses only the relevant ones.
 struct Proof<'a> {
     model: &'a Model,
     writer: &'a Case<'a>,
@@ -116,7 +129,7 @@ impl<'a> Proof<'a> {
             match self.of_any(&[vec![clause]], &assumed) {
                 Some(Containment::Yes) => {}
                 Some(Containment::No) => return Some(Containment::No),
-                // With a condition forgotten, no other clause can be refuted either.
+                // A proof that leaves out a condition cannot show that any clause fails.
                 _ if assumed.len() < self.given.len() => return None,
                 _ => verdict = None,
             }

@@ -11,7 +11,7 @@ use super::objects::no_headers;
 use super::walk::{Change, Position, Walk};
 use super::witness::Parts;
 use crate::findings::Side::{self, New, Old};
-use crate::findings::{Counterexample, Finding, code};
+use crate::findings::{Counterexample, Finding};
 use crate::rules::ChangeRule;
 
 /// A rewritten contract has hundreds of breaks, and each counterexample is as large as the contract.
@@ -42,7 +42,7 @@ impl<'a, 'p> Comparer<'a, 'p> {
         findings
     }
 
-    /// Leaves out what an AsyncAPI document says, since it speaks only of the newest of several minors.
+    /// Leaves out what an AsyncAPI document says, which applies only to the newest of several minors.
     pub fn payload_changes(&self, contracts: [&'a Contract; 2]) -> Vec<Finding> {
         let formats = contracts.map(|contract| Some(contract.encoding.codec.name()));
         if formats[Old] != formats[New] {
@@ -105,22 +105,20 @@ impl<'a, 'p> Comparer<'a, 'p> {
     ) -> Vec<Finding> {
         let mut seen = HashSet::new();
         let finding = |change: &Change<'t>| {
-            let path = walk.path(change.place, change.key.as_deref());
-            let subject = if path.is_empty() { "the event".to_owned() } else { code(&path) };
-            let message = format!("{subject} {}", change.predicate);
+            let (path, span) = (walk.path(change.place, change.key.as_deref()), change.place.span);
+            let finding = self.finding_at(change.rule, &contract.routing.id, &path, &change.predicate, span);
             // Variants repeat the fields that they share.
-            seen.insert((change.place.span, message.clone())).then_some(())?;
+            seen.insert((span, finding.message.clone())).then_some(())?;
             let counterexample = counterexample(change);
             let shown = counterexample.as_ref().map(|found| found.written_by.other());
             let is_broken = |side: &Side| {
                 shown == Some(*side) || (change.breaks.contains(side) && !(change.is_doubtful && shown.is_some()))
             };
             Some(Finding {
-                path,
                 breaks: Side::BOTH.into_iter().filter(is_broken).collect(),
                 unproved: change.is_doubtful && shown.is_none(),
                 counterexample,
-                ..self.finding(change.rule, &contract.routing.id, message, New, change.place.span)
+                ..finding
             })
         };
         walk.changes.iter().filter_map(finding).collect()

@@ -28,8 +28,8 @@ pub fn no_headers() -> &'static Type {
 /// Beside fields, `additionalProperties: true` says no more than its absence does.
 pub fn written_rest<'m>(case: &Case<'m>) -> Option<Rest<'m>> {
     let has_fields = case.definition.is_some() || case.ty == no_headers();
-    let is_idle = |rest: &Rest| has_fields && rest.patterns.is_empty() && shape::is_any(rest.ty);
-    case.rest().filter(|rest| !is_idle(rest))
+    let says_nothing = |rest: &Rest| has_fields && rest.patterns.is_empty() && shape::is_any(rest.ty);
+    case.rest().filter(|rest| !says_nothing(rest))
 }
 
 /// The two types of each old pattern, if the new object has all of those, and its others match none of their keys.
@@ -161,7 +161,7 @@ impl<'m> Walk<'_, 'm> {
         self.shadowed(place, cases, field, Old);
     }
 
-    /// A field that only one side has, where the `other` side reads and writes that key all the same.
+    /// Compares a field that only one side has with what the `other` side allows under that key, if it allows anything.
     fn shadowed(&mut self, place: Position<'m>, cases: [&Case<'m>; 2], field: &'m Field, other: Side) {
         let in_rest = written_rest(cases[other]).and(cases[other].rest_for(&field.name));
         if let Some(ty) =
@@ -185,7 +185,7 @@ impl<'m> Walk<'_, 'm> {
     fn rests(&mut self, place: Position<'m>, cases: [&Case<'m>; 2], by_pattern: Option<Vec<[&'m Type; 2]>>) {
         let is_typed = |rest: &Rest| !shape::is_any(rest.ty) || !rest.patterns.is_empty();
         let typed = cases.map(|case| written_rest(case).filter(is_typed));
-        // Once one side types its rest, the other's leave to write anything there matters.
+        // If one side gives its rest a type, it matters that the other side may write anything there.
         let rests = cases.map(Case::rest);
         let keys = |rest: Option<Rest>| match rest.map(|rest| rest.patterns) {
             None => Vec::new(),

@@ -29,9 +29,7 @@ impl Comparer<'_, '_> {
         }
         let deprecated =
             Side::BOTH.map(|side| self.samplers[side].model[contracts[side].payload.root].notes.deprecated);
-        if deprecated[Old] != deprecated[New] {
-            walk.deprecation(&root, deprecated[New]);
-        }
+        walk.deprecation(&root, deprecated);
         if messages[Old].name() != messages[New].name() {
             let names = messages.each_ref().map(|message| code(message.name()));
             walk.report(WireSafeChange, &root, format!("was the message {} and is now {}", names[Old], names[New]));
@@ -95,11 +93,10 @@ impl Reserved {
 
 impl Walk<'_, '_, '_> {
     fn report(&mut self, rule: ChangeRule, place: &Place, predicate: String) {
-        let subject = if place.path.is_empty() { "the event".to_owned() } else { code(&place.path) };
-        let finding = self.comparer.finding(rule, self.id, format!("{subject} {predicate}"), New, place.span);
+        let finding = self.comparer.finding_at(rule, self.id, &place.path, &predicate, place.span);
         let breaks = if rule.weight() == Bump::Major { Side::BOTH.to_vec() } else { Vec::new() };
         let level = if rule == ValueAtRisk { Level::Warning } else { finding.level };
-        self.findings.push(Finding { path: place.path.clone(), breaks, level, ..finding });
+        self.findings.push(Finding { breaks, level, ..finding });
     }
 
     /// The same place at a declaration of the new side, if that has one.
@@ -196,9 +193,7 @@ impl Walk<'_, '_, '_> {
         self.kind(fields, place);
         let deprecated =
             fields.map(|own| own.field_descriptor_proto().options.as_ref().is_some_and(|own| own.deprecated()));
-        if deprecated[Old] != deprecated[New] {
-            self.deprecation(place, deprecated[New]);
-        }
+        self.deprecation(place, deprecated);
         if old.name() == new.name() && old.json_name() != new.json_name() {
             self.report(AnnotationChanged, place, "has another `json_name`".to_owned());
         }
@@ -266,9 +261,10 @@ impl Walk<'_, '_, '_> {
         self.notes(place, enums.map(|own| (own.parent_file(), own.path(), own.options())));
     }
 
-    fn deprecation(&mut self, place: &Place, is_deprecated: bool) {
-        let predicate = if is_deprecated { "is now deprecated" } else { "is no longer deprecated" };
-        self.report(DeprecationChanged, place, predicate.to_owned());
+    fn deprecation(&mut self, place: &Place, [old, new]: [bool; 2]) {
+        if old != new {
+            self.report(DeprecationChanged, place, format!("is {} deprecated", if new { "now" } else { "no longer" }));
+        }
     }
 
     /// The comment and the options of a declaration, given by its file and its path there.

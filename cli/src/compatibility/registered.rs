@@ -4,9 +4,9 @@ use event_contracts_codegen::model::Contract;
 use event_contracts_codegen::model::routing::text_of;
 use event_contracts_codegen::project::Project;
 
-use super::check::unraised;
 use super::comparer::Comparer;
 use super::comparison::goes_by_payload;
+use super::versions::unraised;
 use crate::findings::Finding;
 use crate::output::Failure;
 use crate::rules::ChangeRule;

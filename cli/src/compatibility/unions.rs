@@ -1,11 +1,12 @@
 //! Pairing the object or array variants of two unions: by their tags, or else by likeness.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use event_contracts_codegen::model::{Field, JsonType, Notes, Presence, Union};
 use serde_json::Value;
 
-use super::sieve::{FEW, marks};
+use super::candidates::{Choice, Index};
 use super::walk::{Position, Target, Walk};
 use crate::findings::Side::{self, New, Old};
 use crate::findings::{Bump, code};
@@ -27,6 +28,23 @@ fn tagged_union<'m>(cases: &[Case<'m>]) -> Option<(&'m Union, Vec<&'m str>)> {
 /// A producer that gives a tag a default fills it in, as pydantic does.
 pub fn is_always_written(tag: &Field) -> bool {
     tag.presence == Presence::Required || tag.notes.default.is_some()
+}
+
+/// A union that old readers choose in by its tags, and what they know of each of those.
+struct Known<'m> {
+    union: &'m Union,
+    tags: Vec<(HashSet<&'m Value>, BTreeSet<JsonType>)>,
+}
+
+impl<'m> Known<'m> {
+    fn of(union: &'m Union, tags: usize) -> Self {
+        let known = |at: usize| {
+            let joint = union.joint_tags.get(at).into_iter().flat_map(|(_, values)| values);
+            let values = joint.chain(union.variants.iter().flat_map(|variant| &variant.tags));
+            (values.clone().collect(), values.map(JsonType::of).collect())
+        };
+        Self { union, tags: (0..tags).map(known).collect() }
+    }
 }
 
 fn shown(tags: &Tags) -> String {
@@ -98,6 +116,7 @@ impl<'m> Walk<'_, 'm> {
             self.report(ChangeRule::VariantRemoved, place, predicate).breaks([New]).probe(Old, holding(old, tags));
         }
         let (sole_key, mut pairs) = (Some(keys[0]).filter(|_| keys.len() == 1), Vec::new());
+        let known = read_by.filter(|union| union.is_open()).map(|union| Known::of(union, keys.len()));
         for (tags, new) in &tagged[New] {
             if let Some(old) = by_tags[Old].get(tags) {
                 self.variant(place, [old, new], sole_key, &format!("has the variant {}, which ", shown(tags)));
@@ -106,7 +125,7 @@ impl<'m> Walk<'_, 'm> {
             }
             let place = place.at(new.within.map_or(place.span, |within| within.variant().notes.span));
             let gained = format!("gained the variant {}", shown(tags));
-            match self.obstacle(place, read_by, new, keys, tags) {
+            match self.obstacle(place, known.as_ref(), new, keys, tags) {
                 None => drop(self.report(ChangeRule::VariantAdded, place, gained)),
                 Some(obstacle) => {
                     let change =
@@ -122,20 +141,16 @@ impl<'m> Walk<'_, 'm> {
     fn obstacle(
         &self,
         place: Position<'m>,
-        old: Option<&'m Union>,
+        old: Option<&Known<'m>>,
         new: &Case<'m>,
         keys: &[&str],
         tags: &Tags,
     ) -> Option<&'static str> {
-        let Some(old) = old.filter(|union| union.is_open()) else { return Some("old readers take no unknown tag") };
-        let known = |at: usize| {
-            let joint = old.joint_tags.get(at).into_iter().flat_map(|(_, values)| values);
-            joint.chain(old.variants.iter().flat_map(|variant| &variant.tags))
-        };
-        if (0..tags.len()).any(|at| known(at).all(|own| JsonType::of(own) != JsonType::of(&tags[at]))) {
+        let Some(Known { union: old, tags: known }) = old else { return Some("old readers take no unknown tag") };
+        if known.iter().zip(tags).any(|((_, types), tag)| !types.contains(&JsonType::of(tag))) {
             return Some("its tag is of another type");
         }
-        if (0..tags.len()).all(|at| known(at).any(|own| *own == tags[at])) {
+        if known.iter().zip(tags).all(|((values, _), tag)| values.contains(tag)) {
             return Some("old readers know each of its tags, and refuse them together");
         }
         if !keys.iter().all(|key| new.field(key).is_some_and(is_always_written)) {
@@ -151,7 +166,7 @@ impl<'m> Walk<'_, 'm> {
         let own = new.within.and_then(|within| within.union.common.as_ref());
         let own = own.and_then(|own| shape::cases(self.models.models[New], own).pop());
         let is_taken = |new: &Case<'m>| {
-            let changes = self.in_full(place, |walk, place| walk.containers(place, [shared, new], Some(keys[0])));
+            let changes = self.in_full(place, [shared, new], keys[0]);
             changes.iter().all(|change| change.rule.weight() < Bump::Major || !change.breaks.contains(&Old))
         };
         let is_read = keys.iter().zip(tags).all(takes) && own.iter().chain([new]).any(is_taken);
@@ -185,36 +200,32 @@ impl<'m> Walk<'_, 'm> {
             let paired: HashSet<_> = pairs.iter().map(|pair| pair[side]).collect();
             Vec::from_iter((0..count[side]).filter(|at| !paired.contains(at)))
         };
-        // Many variants are not each compared with each: those that need the same keys are paired in their order.
-        let mut by_marks = BTreeMap::<_, [Vec<_>; 2]>::new();
-        for side in Side::BOTH.into_iter().filter(|_| count[Old].min(count[New]) > pairs.len() + FEW) {
-            for at in unpaired(&pairs, side) {
-                by_marks.entry(BTreeSet::from_iter(marks(cases[side][at].fields()))).or_default()[side as usize]
-                    .push(at);
-            }
-        }
-        for [olds, news] in by_marks.into_values() {
-            let is_sole = olds.len() == 1 && news.len() == 1;
-            pairs.extend(
-                olds.into_iter().zip(news).map(<[_; 2]>::from).filter(|&pair| is_sole || distance(self, pair).0 == 0),
-            );
-        }
-
-        let (olds, news) = (unpaired(&pairs, Old), unpaired(&pairs, New));
-        let mut candidates: Vec<_> = olds.iter().flat_map(|&old| news.iter().map(move |&new| [old, new])).collect();
-        candidates.sort_by_cached_key(|&pair| (distance(self, pair), pair[Old].abs_diff(pair[New])));
-        let mut is_taken = count.map(|count| vec![false; count]);
-        for pair @ [old, new] in candidates {
-            if !is_taken[0][old] && !is_taken[1][new] {
-                (is_taken[0][old], is_taken[1][new]) = (true, true);
+        // Each variant is tried only with the few on the other side that are most like it.
+        let (models, indexes) = (self.models.models, [OnceCell::new(), OnceCell::new()]);
+        let likely_pairs = |side: Side, at: usize| {
+            let (other, choice) =
+                (side.other(), |case: &Case<'m>| Choice { cases: vec![case.clone()], selectors: Vec::new() });
+            let index =
+                indexes[other].get_or_init(|| Index::new(models[other], cases[other].iter().map(choice).collect()));
+            let alike = index.most_like(models[side], &cases[side][at], at).into_iter();
+            alike.map(move |other| if side == Old { [at, other] } else { [other, at] })
+        };
+        let mut is_free = Side::BOTH.map(|side| HashSet::<_>::from_iter(unpaired(&pairs, side)));
+        let likely = unpaired(&pairs, New).into_iter().flat_map(|new| likely_pairs(New, new));
+        let mut likely: Vec<_> = likely.filter(|pair| is_free[Old].contains(&pair[Old])).collect();
+        likely.sort_by_cached_key(|&pair| (distance(self, pair), pair[Old].abs_diff(pair[New]), pair));
+        for pair @ [old, new] in likely {
+            if is_free[Old].contains(&old) && is_free[1].remove(&new) {
+                is_free[0].remove(&old);
                 pairs.push(pair);
             }
         }
+        pairs.extend(unpaired(&pairs, Old).into_iter().zip(unpaired(&pairs, New)).map(<[_; 2]>::from));
         for side in Side::BOTH {
             for at in unpaired(&pairs, side) {
                 // Two variants may be one on the other side.
-                let twins = (0..count[side.other()]).map(|other| if side == Old { [at, other] } else { [other, at] });
-                match twins.min_by_key(|&pair| distance(self, pair)).filter(|&pair| distance(self, pair).0 == 0) {
+                let twin = likely_pairs(side, at).min_by_key(|&pair| distance(self, pair));
+                match twin.filter(|&pair| distance(self, pair).0 == 0) {
                     Some(pair) => pairs.push(pair),
                     None => self.lone_variant(place, side, &cases[side][at]),
                 }

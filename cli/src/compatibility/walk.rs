@@ -7,9 +7,10 @@ use event_contracts_codegen::files::Span;
 use event_contracts_codegen::input::naming;
 
 use event_contracts_codegen::json::MAX_NESTING;
-use event_contracts_codegen::model::{DefId, JsonType, Kind, Model, Notes, Rule, Type};
+use event_contracts_codegen::model::{Annotation, Body, DefId, JsonType, Kind, Model, Notes, Rule, Type};
 use serde_json::Value;
 
+use super::candidates::FEW;
 use crate::findings::Side::{self, New, Old};
 use crate::findings::{Bump, code};
 use crate::reader::Reader;
@@ -82,6 +83,9 @@ pub type Distance = (usize, usize);
 /// Two cases, each with the addresses of its rules, and the tag that is left out.
 type Pair = ([(Identity, Vec<usize>); 2], Option<String>);
 
+/// A definition at a place that has no rules of its own: whether it may be null there, and its annotations.
+type Use<'m> = (DefId, bool, &'m [Annotation]);
+
 pub struct Walk<'w, 'm> {
     pub models: &'w Models<'m>,
     pub changes: Vec<Change<'m>>,
@@ -94,10 +98,14 @@ pub struct Walk<'w, 'm> {
     root: &'w str,
     /// The path of the event's version field.
     pub version_path: Option<String>,
-    /// Set in a trial, which only measures: it proves nothing and stops at this depth.
+    /// Set in a trial, which is a quick walk that only measures how alike two types are. It stops at this depth.
     pub limit: Option<usize>,
     pending: VecDeque<Position<'m>>,
     visited: HashSet<Pair>,
+    /// What the walks around this one have visited, and are proving.
+    assumed: Vec<&'w HashSet<Pair>>,
+    /// The pairs of named types that need no second comparison where they are used again.
+    settled: HashSet<[Use<'m>; 2]>,
 }
 
 fn pair(cases: [&Case; 2], tag: Option<&str>) -> Pair {
@@ -156,8 +164,22 @@ impl<'m> Change<'m> {
 
 impl<'w, 'm> Walk<'w, 'm> {
     pub fn new(models: &'w Models<'m>, root: &'w str) -> Self {
-        let (changes, hops, counterparts, pairings, pending, visited) = Default::default();
-        Self { models, changes, hops, counterparts, pairings, root, version_path: None, limit: None, pending, visited }
+        let (changes, hops, counterparts, pairings, version_path, limit) = Default::default();
+        let (pending, visited, assumed, settled) = Default::default();
+        Self {
+            models,
+            changes,
+            hops,
+            counterparts,
+            pairings,
+            root,
+            version_path,
+            limit,
+            pending,
+            visited,
+            assumed,
+            settled,
+        }
     }
 
     /// Compares the types at `place`, and all that is inside them.
@@ -215,13 +237,9 @@ impl<'w, 'm> Walk<'w, 'm> {
         place
     }
 
-    pub fn cases(&self, place: Position<'m>) -> [Vec<Case<'m>>; 2] {
-        Side::BOTH.map(|side| shape::cases(self.models.models[side], place.types[side]))
-    }
-
     fn types(&mut self, place: Position<'m>) {
         let [old, new] = place.types;
-        // Only a type that names no definition can be compared as it stands.
+        // Equal types have no changes, unless they name a definition, which may have changed.
         let is_plain = |ty: &Type| ty.innermost().named().is_none() && !matches!(ty.innermost().kind, Kind::Custom(_));
         let says_the_same = || old.layers().zip(new.layers()).all(|(old, new)| old.annotations == new.annotations);
         // A condition has annotations of its own.
@@ -231,7 +249,25 @@ impl<'w, 'm> Walk<'w, 'm> {
         }
         self.own_annotations(place);
         self.note_counterparts([old, new]);
-        let cases = self.cases(place);
+        let variants = match new.named().map(|id| &self.models.models[New][id].body) {
+            Some(Body::Union(union)) => union.variants.len(),
+            _ => 0,
+        };
+        let uses =
+            place.types.map(|ty| Some((ty.named().filter(|_| ty.rules.is_empty())?, ty.nullable, &ty.annotations[..])));
+        let uses = uses[Old].zip(uses[New]).map(<[_; 2]>::from);
+        // A trial is made for each variant of a union, so it must not go through them all again.
+        if uses.is_some_and(|uses| self.settled.contains(&uses)) || (self.limit.is_some() && variants > FEW) {
+            return;
+        }
+        let known = self.changes.len();
+        self.compare_cases(place);
+        // A change to a union, like one to a struct, is reported at its first use.
+        self.settled.extend(uses.filter(|_| variants > 0 || self.changes.len() == known));
+    }
+
+    fn compare_cases(&mut self, place: Position<'m>) {
+        let cases = Side::BOTH.map(|side| shape::cases(self.models.models[side], place.types[side]));
         self.json_types(place, &cases);
         for json_type in JsonType::ALL {
             let own = cases
@@ -242,9 +278,8 @@ impl<'w, 'm> Walk<'w, 'm> {
                 continue;
             }
             if json_type < JsonType::Array || own.iter().any(|cases| cases.iter().all(|case| case.listed().is_some())) {
-                for (old, new) in own[Old].iter().flat_map(|old| own[New].iter().map(move |new| (old, new))) {
-                    self.note_counterparts([old.ty, new.ty]);
-                }
+                let [olds, news] = own.map(|cases| Vec::from_iter(cases.iter().filter_map(|case| case.ty.named())));
+                self.counterparts.extend(olds.iter().flat_map(|&old| news.iter().map(move |&new| [old, new])));
                 self.scalars(place, own);
             } else {
                 self.variants(place, own);
@@ -259,8 +294,8 @@ impl<'w, 'm> Walk<'w, 'm> {
     /// Reports the JSON types that only one side has.
     fn json_types(&mut self, place: Position<'m>, cases: &[Vec<Case<'m>>; 2]) {
         let alone = Side::BOTH.map(|side| {
-            let is_alone = |case: &&Case| cases[side.other()].iter().all(|other| other.json_type != case.json_type);
-            cases[side].iter().filter(is_alone).cloned().collect::<Vec<_>>()
+            let others: BTreeSet<_> = cases[side.other()].iter().map(|case| case.json_type).collect();
+            cases[side].iter().filter(|case| !others.contains(&case.json_type)).cloned().collect::<Vec<_>>()
         });
         let (rule, predicate) = match alone.iter().flatten().map(|case| case.json_type).max() {
             None => return,
@@ -276,9 +311,11 @@ impl<'w, 'm> Walk<'w, 'm> {
         }
     }
 
-    /// Compares two objects or two arrays, once. The values of `tag` are the union's business.
+    /// Compares two objects or two arrays, once. The values of `tag` are left out, since their union compares them.
     pub fn containers(&mut self, place: Position<'m>, cases: [&Case<'m>; 2], tag: Option<&str>) {
-        if cases.iter().all(|case| shape::is_any(case.ty)) || !self.visited.insert(pair(cases, tag)) {
+        let pair = pair(cases, tag);
+        let is_assumed = self.assumed.iter().any(|visited| visited.contains(&pair));
+        if cases.iter().all(|case| shape::is_any(case.ty)) || is_assumed || !self.visited.insert(pair) {
             return;
         }
         self.note_counterparts(cases.map(|case| case.ty));
@@ -299,10 +336,12 @@ impl<'w, 'm> Walk<'w, 'm> {
         Self { limit: Some(self.levels_left(place)), ..Self::new(self.models, "") }.aside(place, start)
     }
 
-    /// All the changes that `start` leads to, kept out of this walk's. It assumes what this walk is proving.
-    pub fn in_full(&self, place: Position<'m>, start: impl FnOnce(&mut Self, Position<'m>)) -> Vec<Change<'m>> {
-        let limit = self.limit.map(|_| self.levels_left(place));
-        Self { limit, visited: self.visited.clone(), ..Self::new(self.models, "") }.aside(place, start)
+    /// All the changes between two objects, kept out of this walk's. It assumes what this walk is proving.
+    pub fn in_full(&self, place: Position<'m>, cases: [&Case<'m>; 2], tag: &str) -> Vec<Change<'m>> {
+        let (limit, assumed) =
+            (self.limit.map(|_| self.levels_left(place)), [&self.assumed[..], &[&self.visited]].concat());
+        let walk = Walk { limit, assumed, ..Walk::new(self.models, "") };
+        walk.aside(place, |walk, place| walk.containers(place, cases, Some(tag)))
     }
 
     fn aside(mut self, place: Position<'m>, start: impl FnOnce(&mut Self, Position<'m>)) -> Vec<Change<'m>> {

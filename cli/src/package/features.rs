@@ -16,7 +16,7 @@ const TOP: &str = "";
 /// crates.io takes 300 features, and `default` is one.
 const MOST_ON_CRATES_IO: usize = 299;
 
-/// A unit is compiled whole or not at all. It is a module at the top of the crate, or [`TOP`].
+/// The features, by the unit that each compiles. A unit is a module at the top of the crate, or [`TOP`].
 #[derive(Default)]
 pub struct Features {
     /// The feature of each unit that has one.

@@ -46,7 +46,7 @@ impl<'a> Manifest<'a> {
         }
     }
 
-    /// The version is left for [`with_version`], since it depends on whether anything else changed.
+    /// The version is left for [`complete`], since it depends on whether anything else changed.
     pub fn to_toml(&self) -> String {
         let Metadata { name, description, license, repository, publish, dependencies, .. } = self.metadata;
         let text = |text: &Option<String>| text.clone().map(Value::from);

@@ -11,10 +11,10 @@ use event_contracts_codegen::files::shown;
 use semver::Version;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use super::files::{CARGO_MANIFEST, Files, OWNERS_PART, RECORD, is_inside};
 use crate::output::{Failure, failure, read_as_written};
+use crate::output_folder;
 
 const FORMAT: u64 = 1;
 
@@ -59,13 +59,12 @@ pub fn digests(files: &Files) -> BTreeMap<String, String> {
     files.iter().map(|(path, text)| (path.clone(), digest(path, text))).collect()
 }
 
-/// It leaves out what is the owner's in `Cargo.toml`: the version, which release tools set, and the end.
+/// In `Cargo.toml` it leaves out what the owner may edit: the version, and the tables at the end.
 pub fn digest(path: &str, text: &str) -> String {
     let is_manifest = path == CARGO_MANIFEST;
     let text = text.split_once(OWNERS_PART).filter(|_| is_manifest).map_or(text, |(generated, _)| generated);
     let kept = text.lines().filter(|line| !is_manifest || !line.starts_with("version = "));
-    let hash = kept.fold(Sha256::new(), |hash, line| hash.chain_update(line).chain_update("\n")).finalize();
-    hash.iter().map(|byte| format!("{byte:02x}")).collect()
+    output_folder::digest(&kept.flat_map(|line| [line, "\n"]).collect::<String>())
 }
 
 /// A package on the disk.

@@ -37,7 +37,7 @@ impl Difference {
         let mut found = released.check(project)?;
         let changes: Vec<_> = found.iter().filter(|finding| finding.bump.is_some()).collect();
 
-        // A release of this command that names things differently has another runtime too, which is a major step.
+        // Both sides are named by today's rules. If those have changed, so has the runtime, which is a major step.
         let api = Api::compare(&Api::of(&released.project)?, &Api::of(project)?);
         let withdrawn = previous.record.offers.difference(offers).map(|offer| format!("no longer has {offer}"));
         let breaks: Vec<_> =

@@ -165,6 +165,13 @@ impl Project {
         self.build(Some(entries), Layout::Tree)
     }
 
+    /// Frees the syntax trees. The model and the files stay, but no other model can be made.
+    pub fn drop_syntax(&mut self) {
+        let Resolver { sources, report, .. } = std::mem::take(&mut self.resolver);
+        (self.resolver.sources.files, self.resolver.report) = (sources.files, report);
+        (self.catalog.entries, self.catalog.superseded, self.catalog.channels) = Default::default();
+    }
+
     /// Makes the one contract of this project a version of `other`, whatever its file is called.
     pub fn identify_with(&mut self, other: &Routing) -> Result<(), Failure> {
         self.catalog.entries.iter_mut().for_each(|entry| entry.identify_with(&mut self.resolver, other));

@@ -55,6 +55,18 @@ fn two_files_are_one_contract_whatever_they_are_called() {
 }
 
 #[test]
+fn two_files_may_state_another_version_than_their_folder() {
+    let versioned =
+        |more| format!("{{required: [schemaVersion], properties: {{schemaVersion: {{const: '1.0'}}{more}}}}}");
+    let (old, new) = (versioned(""), versioned(", a: {}"));
+    let folder = Folder::with([("v1/a.sold.v1.yaml", &old), ("v2/a.sold.v1.yaml", &new), ("v2/old.yaml", &old)]);
+    for old in ["v1/a.sold.v1.yaml", "v2/old.yaml"] {
+        folder.contracts(&format!("diff {old} v2/a.sold.v1.yaml")).exits(0).says("a.sold.v1: `/a` was added");
+    }
+    folder.contracts("diff v1 v2 --exclude old.yaml").exits(0).says("1 change; bump: minor");
+}
+
+#[test]
 fn folders_match_contracts_by_id() {
     let (plain, deprecated) = ("properties: {a: {}}", "{properties: {a: {}}, deprecated: true}");
     let folder = Folder::with([

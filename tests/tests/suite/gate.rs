@@ -68,6 +68,17 @@ fn a_rust_name_must_keep_its_meaning_and_can_be_pinned() {
 }
 
 #[test]
+fn variants_that_swap_their_units_fail_whatever_else_their_union_says() {
+    let union = |owner, [a, b]: [&str; 2]| {
+        format!(
+            "properties: {{w: {{x-owner: {owner}, oneOf: [{{type: integer, x-unit: {a}}}, {{type: string, x-unit: {b}}}]}}}}"
+        )
+    };
+    let found = of_schemas("", [union("ada", ["kg", "g"]), union("bob", ["g", "kg"])]);
+    assert_eq!(found, "note annotation-changed; error meaning-changed");
+}
+
+#[test]
 fn a_setting_may_be_stated_but_not_changed_or_withdrawn() {
     for (settings, expected) in [
         (["", "wire = 'headers'\nnull-as-absent = true\nkeep-unknown-fields = true"], ""),
@@ -230,31 +241,141 @@ fn one_copy_of_a_message_may_get_ahead_of_another() {
     assert!(findings([&side([less; 2]), &side([less, other])]).ends_with("error contract-removed"));
 }
 
+/// An object that `way` tells from its siblings. It may have one more optional field.
+fn sibling(way: &str, at: usize, added: &str) -> Value {
+    let (text, key) = (json!({"type": "string"}), format!("f{at}"));
+    let within = |kind| json!({"required": ["meta"], "properties": {"meta": {"required": ["kind"], "properties": {"kind": kind}}}});
+    let mut object = match way {
+        "a required key" => json!({"required": [key], "properties": {key: text}}),
+        "an optional key" => json!({"required": ["id"], "properties": {"id": text, key: text}}),
+        "an inner key" => json!({"required": ["data"], "properties": {"data": {"properties": {key: text}}}}),
+        "an inner constant" => within(json!({"const": at})),
+        "an inner enum" => within(json!({"enum": [key]})),
+        _ => json!({"required": ["id"], "properties": {"id": {"type": "integer", "minimum": at, "maximum": at}}}),
+    };
+    if !added.is_empty() {
+        object["properties"][added] = text;
+    }
+    object
+}
+
+const WAYS: [&str; 5] = ["a required key", "an optional key", "an inner key", "an inner constant", "an inner enum"];
+
+fn of_unions(variants: [Vec<Value>; 2]) -> String {
+    of_schemas("", variants.map(|variants| json!({"properties": {"a": {"anyOf": variants}}}).to_string()))
+}
+
+fn of_topics(events: [Vec<Value>; 2]) -> String {
+    let paths = Vec::from_iter((0..events[1].len()).map(|at| format!("contracts/shop.e{at}.v1.json")));
+    let [old, new] = events.map(|events| {
+        let settings = ("contracts.toml", "[contracts.'*']\ntopic = 'all'".to_owned());
+        Vec::from_iter(paths.iter().map(|path| &**path).zip(events.iter().map(Value::to_string)).chain([settings]))
+    });
+    findings([&old, &new])
+}
+
+/// With this many, trying each against the others would pass the limit on the work, and fail.
+#[test]
+fn many_variants_or_events_that_require_the_same_keys_are_not_each_tried_against_all() {
+    for way in &WAYS[1..] {
+        let siblings = |added| Vec::from_iter((0..1100).map(|at| sibling(way, at, added)));
+        assert_eq!(of_unions(["", "note"].map(siblings)), "note field-added", "{way}");
+        assert_eq!(of_topics(["", "note"].map(siblings)), "note field-added", "{way}");
+    }
+}
+
+#[test]
+fn many_edited_variants_are_paired_in_any_order() {
+    for way in WAYS {
+        let [old, mut new] = ["", "note"].map(|added| Vec::from_iter((0..60).map(|at| sibling(way, at, added))));
+        new.reverse();
+        let found = of_unions([old, new]);
+        assert!(
+            found.contains("field-added") && !found.contains("removed") && !found.contains("changed"),
+            "{way}: {found}"
+        );
+    }
+}
+
 #[test]
 fn one_confusion_is_found_among_many_variants_and_many_events() {
-    // Each object gains an optional field. With `f7`, one takes the key that tells another from the rest.
-    let object = |at: usize, added: &str| {
-        let mut object = json!({"required": [format!("f{at}")], "properties": {format!("f{at}"): {"type": "string"}}});
-        if !added.is_empty() {
-            object["properties"][if at == 90 { added } else { "note" }] = json!({"type": "string"});
-        }
-        object
-    };
-    let union = |added| {
-        json!({"properties": {"a": {"anyOf": Value::from_iter((0..300).map(|at| object(at, added)))}}}).to_string()
-    };
-    assert_eq!(of_schemas("", ["", "note"].map(union)), "note field-added");
-    assert!(of_schemas("", ["", "f7"].map(union)).contains("error variants-alike"));
+    for (way, are_all_edited) in [(WAYS[0], true), (WAYS[0], false), (WAYS[1], true)] {
+        // With `f7`, one takes the key that tells another from the rest.
+        let siblings = |key| {
+            let added = |at| {
+                if at == 9 || key == "" {
+                    key
+                } else if are_all_edited {
+                    "note"
+                } else {
+                    ""
+                }
+            };
+            Vec::from_iter((0..60).map(|at| sibling(way, at, added(at))))
+        };
+        assert_eq!(of_unions(["", "note"].map(siblings)), "note field-added", "{way}");
+        assert!(of_unions(["", "f7"].map(siblings)).contains("error variants-alike"), "{way}");
+        assert_eq!(of_topics(["", "note"].map(siblings)), "note field-added", "{way}");
+        assert!(of_topics(["", "f7"].map(siblings)).ends_with("error messages-alike"), "{way}");
+    }
+}
 
-    let paths = Vec::from_iter((0..300).map(|at| format!("contracts/shop.e{at}.v1.json")));
-    let topic = |added, is_edited: fn(usize) -> bool| {
-        let event = |at| object(at, if is_edited(at) { added } else { "" }).to_string();
-        let settings = ("contracts.toml", "[contracts.'*']\ntopic = 'all'".to_owned());
-        Vec::from_iter(paths.iter().enumerate().map(|(at, path)| (&**path, event(at))).chain([settings]))
+#[test]
+fn an_event_that_would_refuse_a_message_may_still_take_it_from_its_own() {
+    let events = |is_edited: bool| {
+        let mut events = Vec::from_iter((0..40).map(|at| sibling(WAYS[0], at, if is_edited { "note" } else { "" })));
+        for at in [3, 9].into_iter().filter(|at| is_edited || *at == 3) {
+            events[at]["properties"]["x"] = json!({"type": "string"});
+            events[at]["properties"]["y"] = json!({"type": "string"});
+        }
+        events
     };
-    for is_edited in [|_| true, |at| at == 90] {
-        assert_eq!(findings([&topic("", is_edited), &topic("note", is_edited)]), "note field-added");
-        assert!(findings([&topic("", is_edited), &topic("f7", is_edited)]).ends_with("error messages-alike"));
+    assert!(of_topics([false, true].map(events)).ends_with("error messages-alike"));
+}
+
+#[test]
+fn an_event_that_has_a_new_key_with_another_type_may_take_the_message() {
+    let events = |added| {
+        let mut events = Vec::from_iter((0..40).map(|at| sibling(WAYS[0], at, if at == 9 { added } else { "" })));
+        events[3]["properties"]["f9"] = json!({"type": "string"});
+        events[3]["properties"]["note"] = json!({"type": "integer"});
+        events
+    };
+    assert!(of_topics(["", "note"].map(events)).ends_with("error messages-alike"));
+}
+
+#[test]
+fn variants_that_are_too_many_and_too_alike_to_try_do_not_pass() {
+    let siblings = |count, added| Vec::from_iter((0..count).map(|at| sibling("only a bound", at, added)));
+    assert_eq!(of_unions(["", "note"].map(|added| siblings(30, added))), "note field-added");
+    assert!(of_unions(["", "note"].map(|added| siblings(1100, added))).ends_with("error variants-alike"));
+}
+
+#[test]
+fn a_union_that_holds_itself_is_compared_once() {
+    let union = |count| {
+        let variant =
+            |at| json!({"required": ["k"], "properties": {"k": {"const": at}, "inner": {"$ref": "#/$defs/tree"}}});
+        json!({"properties": {"a": {"$ref": "#/$defs/tree"}}, "$defs": {"tree": {"oneOf": Value::from_iter((0..count).map(variant))}}})
+    };
+    let folder = Folder::with([("old.json", union(300).to_string()), ("new.json", union(301).to_string())]);
+    folder.contracts("diff old.json new.json").exits(0).says("1 change; bump: minor");
+}
+
+#[test]
+fn a_break_is_found_at_each_step_of_a_long_history() {
+    // Each version is a third of a batch, so the break falls inside one and between two.
+    for broken in 1..6 {
+        let version = |minor| {
+            let ty = if minor < broken { "string" } else { "integer" };
+            let schema = json!({"description": "x".repeat(80_000), "properties": {"a": {"type": ty}}});
+            (format!("contracts/sold/1.{minor}.0.json"), schema.to_string())
+        };
+        let files = (0..6)
+            .map(version)
+            .flat_map(|(path, text)| [(path.replace("contracts", "old"), text.clone()), (path, text)]);
+        let step = format!("(from 1.{} to 1.{broken})", broken - 1);
+        Folder::with(files).contracts("check --against old").exits(1).says(&step).says(": 1 error");
     }
 }
 

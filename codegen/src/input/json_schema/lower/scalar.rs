@@ -63,7 +63,9 @@ impl Lowering<'_> {
 
     /// The listed values of one JSON type. Only strings and integers make enums, and only those are open.
     pub(super) fn enumeration(&mut self, all: &Conjunction, json_type: JsonType, listed: &Listed) -> Type {
-        let values = listed.values.iter().filter(|(value, _)| JsonType::of(value) == json_type).cloned().collect_vec();
+        let mut values =
+            listed.values.iter().filter(|(value, _)| JsonType::of(value) == json_type).cloned().collect_vec();
+        values.shrink_to_fit();
         let mut rules = self.rules(all, Some(json_type));
         let kind = match json_type {
             JsonType::String => Kind::String,
