@@ -15,6 +15,8 @@ use crate::files::Span;
 use crate::model::routing::{BY_PATH, Constant, MESSAGE_ID};
 use crate::model::{Binding, Channel, Codec, Encoding, Routing, Source, Sourced};
 
+const AS_MESSAGE: Source = Source::Stated("an AsyncAPI message");
+
 /// One version of one event.
 #[derive(Clone)]
 pub struct Entry {
@@ -113,7 +115,7 @@ impl Entry {
             },
             encoding: encoding_of(resolver, payload.as_ref()),
             declaration: declaration.clone(),
-            reason: Source::Stated("an AsyncAPI message"),
+            reason: AS_MESSAGE,
             headers: None,
             bindings: Vec::new(),
             description: ["description", "summary"].iter().find_map(|key| declaration.str_of(key)).map(str::to_owned),
@@ -130,15 +132,12 @@ impl Entry {
         overrides: &Overrides,
         root: &Node,
         naming: &Naming,
-        reason: &'static str,
+        reason: Source,
     ) -> Self {
         let start = Span { end: root.span.start + 1, ..root.span };
         let versions = naming.versions.iter().map(|&version| Sourced::stated(version, start, BY_PATH)).collect();
         let (name, payload) = (Sourced::stated(naming.name(), start, BY_PATH), payload_of(root));
-        Self {
-            reason: Source::Guessed(reason),
-            ..Self::new(resolver, overrides, payload, Some(Schema::new(payload.clone())), name, versions)
-        }
+        Self { reason, ..Self::new(resolver, overrides, payload, Some(Schema::new(payload.clone())), name, versions) }
     }
 
     /// Takes a Protobuf encoding, which no node of a payload can tell.
@@ -190,7 +189,7 @@ impl Entry {
     /// Whether a schema file declares it, and not an AsyncAPI message.
     pub fn is_file(&self) -> bool {
         self.payload.as_ref().is_some_and(|payload| payload.node == self.declaration)
-            || (self.encoding.codec == Codec::Protobuf && matches!(self.reason, Source::Guessed(_)))
+            || (self.encoding.codec == Codec::Protobuf && self.reason != AS_MESSAGE)
     }
 
     /// Takes the id of `other`, and its name unless each states its own.

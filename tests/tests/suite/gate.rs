@@ -395,3 +395,24 @@ fn a_new_major_must_not_pass_as_the_old_one_where_only_the_payload_tells() {
         assert_eq!(findings([&old, &new]).ends_with("error messages-alike"), fails, "{wire} {version} {topic}");
     }
 }
+
+#[test]
+fn a_channel_is_compared_with_the_one_in_its_own_document() {
+    let document = |server: &str| {
+        let channel =
+            format!("{{address: lights, servers: [{{$ref: '#/servers/{server}'}}], messages: {{lit: {{}}}}}}");
+        format!("{{asyncapi: 3.0.0, servers: {{{server}: {{}}}}, channels: {{c: {channel}}}}}")
+    };
+    let old = [("a", "east"), ("b", "west")];
+    for (new, code, says) in [
+        (&old[..], 0, "nothing breaks"),
+        (&[("a", "east"), ("ab", "north"), ("b", "west")], 0, "nothing breaks"),
+        (&[("a", "east"), ("b", "east")], 1, "had `servers: west`, and now has `servers: east`"),
+        (&[("a", "east"), ("c", "north")], 1, "had `servers: west`, and now has `servers: north`"),
+    ] {
+        let side =
+            |side: &'static str| move |(name, server): &(&str, &str)| (format!("{side}/{name}.yaml"), document(server));
+        let folder = Folder::with(old.iter().map(side("old")).chain(new.iter().map(side("contracts"))));
+        folder.contracts("check --against old").exits(code).says(says);
+    }
+}

@@ -28,6 +28,15 @@ impl Foreign {
     fn name(&self) -> &str {
         self.0.as_str().unwrap_or_default()
     }
+
+    /// What it would take to read a payload in this language.
+    fn advice(&self) -> Option<String> {
+        let features = [("avro", cfg!(feature = "avro")), ("protobuf", cfg!(feature = "protobuf"))];
+        Some(match features.into_iter().find(|(feature, _)| self.name().contains(feature))? {
+            (_, true) => "nothing is fetched: if the schema is behind a URL, save it and refer to that file".to_owned(),
+            (feature, false) => format!("turn on the feature `{feature}`"),
+        })
+    }
 }
 
 impl Reader<'_> {
@@ -80,14 +89,7 @@ impl Reader<'_> {
                     names[0],
                     foreign.name()
                 );
-                let mut warning = Diagnostic::warning(text).help("the document's other messages are generated");
-                if foreign.name().contains("avro") {
-                    warning = warning.help("Avro takes the feature `avro`, and a schema that is not behind a URL");
-                }
-                if foreign.name().contains("protobuf") {
-                    warning =
-                        warning.help("Protobuf takes the feature `protobuf`, and a schema that is not behind a URL");
-                }
+                let warning = foreign.advice().into_iter().fold(Diagnostic::warning(text), Diagnostic::help);
                 return Some(self.leave_unread(
                     format!("{}.v{major}", naming.name()),
                     &message,

@@ -11,20 +11,16 @@ use crate::input::guess::files::{SHARED_TYPE, UNREFERRED, Use, is_named_like_an_
 use crate::input::naming::Naming;
 use crate::input::references::Resolver;
 use crate::input::source::Node;
-use crate::model::Avro;
+use crate::model::{Avro, Source};
 
 /// Why an `.avsc` file is taken for an event, or else why it is not.
-pub fn role(
-    root: &Node,
-    naming: &Naming,
-    Use { is_named, is_stated, referred }: Use,
-) -> Result<&'static str, &'static str> {
+pub fn role(root: &Node, naming: &Naming, Use { is_named, is_stated, referred }: Use) -> Result<Source, &'static str> {
     let is_definition = root.is_array() || matches!(root.str_of("type"), Some("enum" | "fixed"));
     match () {
-        () if is_named => Ok("its file is given as a source"),
-        () if root.has("x-event") => Ok("it has `x-event`"),
-        () if is_stated => Ok("contracts.toml has a table for it"),
-        () if is_named_like_an_event(naming) => Ok("its path has a domain and a version"),
+        () if is_named => Ok(Source::Stated("its file is given as a source")),
+        () if root.has("x-event") => Ok(Source::Stated("it has `x-event`")),
+        () if is_stated => Ok(Source::Stated("contracts.toml has a table for it")),
+        () if is_named_like_an_event(naming) => Ok(Source::Guessed("its path has a domain and a version")),
         () if is_definition => Err("holds only definitions"),
         () if is_shared(naming, referred) => Err(SHARED_TYPE),
         () => Ok(UNREFERRED),

@@ -11,7 +11,6 @@ use crate::input::entry::Entry;
 use crate::input::guess::files::UNREFERRED;
 use crate::input::mistake::{Hides, Mistake, Words, rough_text};
 use crate::input::overrides::Overrides;
-use crate::model::Source;
 
 /// A mistake for each of `broken`. `entries` are those of the files that did parse.
 pub fn mistakes(
@@ -37,7 +36,7 @@ pub fn mistakes(
         let referred = take_in_referred(&mut text, &by_name, is_asyncapi);
         // A document gives a schema file its topic and headers, and any reference may make one a shared type.
         let is_affected = |entry: &&Entry| {
-            (is_asyncapi || entry.reason == Source::Guessed(UNREFERRED))
+            (is_asyncapi || entry.reason == UNREFERRED)
                 && referred.contains(&files.file(entry.declaration.span.file).path)
         };
         let affected = entries.iter().filter(is_affected).map(|entry| entry.routing.id.clone());

@@ -14,6 +14,7 @@ use crate::input::naming::Naming;
 use crate::input::overrides::Overrides;
 use crate::input::references::{Referral, Resolver};
 use crate::input::source::{self, Node, unreadable};
+use crate::model::Source;
 use crate::settings::{Settings, project_folders};
 
 pub struct Candidate {
@@ -35,7 +36,7 @@ impl Candidate {
         root: &Node,
         overrides: &Overrides,
         referred: &HashMap<FileId, Referral>,
-    ) -> Result<&'static str, &'static str> {
+    ) -> Result<Source, &'static str> {
         let (naming, referred) = (self.naming(), referred.get(&root.span.file).copied());
         #[cfg(feature = "avro")]
         let role = if crate::files::is_avro(&self.path) { crate::input::avro::role } else { role };

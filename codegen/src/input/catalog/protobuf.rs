@@ -95,7 +95,7 @@ struct Event {
     naming: Naming,
     /// What its name comes from.
     by: &'static str,
-    reason: &'static str,
+    reason: Source,
 }
 
 fn events(candidate: &Candidate, compiled: &Compiled, is_shared: bool, overrides: &Overrides) -> Vec<Event> {
@@ -116,11 +116,15 @@ fn events(candidate: &Candidate, compiled: &Compiled, is_shared: bool, overrides
             (messages::naming(&message, &path), "the message's full name")
         };
         let reason = match () {
-            () if is_marked(&message) => "its comment has `x-event`",
-            () if overrides.has_table_for(&naming) => "contracts.toml has a table for it",
+            () if is_marked(&message) => Source::Stated("its comment has `x-event`"),
+            () if overrides.has_table_for(&naming) => Source::Stated("contracts.toml has a table for it"),
             () if has_marks => return None,
-            () if is_by_path && (!is_shared || is_named_like_an_event(&path)) => "its file is named after it",
-            () if !is_shared && !is_vendored && unused.contains(message.name()) => "no other message uses it",
+            () if is_by_path && (!is_shared || is_named_like_an_event(&path)) => {
+                Source::Guessed("its file is named after it")
+            }
+            () if !is_shared && !is_vendored && unused.contains(message.name()) => {
+                Source::Guessed("no other message uses it")
+            }
             () => return None,
         };
         Some(Event { payload: compiled.payload(message), naming, by, reason })
@@ -143,7 +147,7 @@ impl Event {
         let versions = versions.map(|&version| Sourced::stated(version, span, self.by)).collect();
         let name = Sourced::stated(self.naming.name(), span, self.by);
         let mut entry = Entry::new(resolver, overrides, &declaration, None, name, versions);
-        (entry.reason, entry.encoding.codec) = (Source::Guessed(self.reason), Codec::Protobuf);
+        (entry.reason, entry.encoding.codec) = (self.reason, Codec::Protobuf);
         entry.encoding.protobuf = Some(Rc::new(self.payload));
         entry
     }

@@ -3,6 +3,7 @@
 use crate::input::naming::Naming;
 use crate::input::references::Referral;
 use crate::input::source::{Member, Node};
+use crate::model::Source;
 use crate::model::schema::keywords::{TYPES, constrains, holds, type_names};
 
 /// How a file came to be read.
@@ -15,24 +16,26 @@ pub struct Use {
 }
 
 /// Why a file is taken for an event, or else why it is not.
-pub fn role(
-    root: &Node,
-    naming: &Naming,
-    Use { is_named, is_stated, referred }: Use,
-) -> Result<&'static str, &'static str> {
+pub fn role(root: &Node, naming: &Naming, Use { is_named, is_stated, referred }: Use) -> Result<Source, &'static str> {
     let is_schema = looks_like_schema(root);
     let has_only_keywords =
         || root.as_bool().is_some() || (root.is_object() && root.members().iter().all(|m| holds(&m.key).is_some()));
     match () {
-        () if is_named && (is_schema || has_only_keywords()) => Ok("its file is given as a source"),
-        () if payload_of(root) != root => Ok("it is an EventBridge export"),
-        () if !is_schema => Err(neighbouring_format(root).unwrap_or("not a schema")),
-        () if root.has("x-event") => Ok("it has `x-event`"),
-        () if is_stated => Ok("contracts.toml has a table for it"),
+        () if is_named && (is_schema || has_only_keywords()) => Ok(Source::Stated("its file is given as a source")),
+        () if payload_of(root) != root => Ok(Source::Guessed("it is an EventBridge export")),
+        () if !is_schema => Err(neighbouring_format(root).unwrap_or(if referred.is_some() {
+            "a part of another document"
+        } else {
+            "not a schema"
+        })),
+        () if root.has("x-event") => Ok(Source::Stated("it has `x-event`")),
+        () if is_stated => Ok(Source::Stated("contracts.toml has a table for it")),
         () if has_only_definitions(root) => Err("holds only definitions"),
-        () if is_named_like_an_event(naming) => Ok("its path has a domain and a version"),
-        () if is_shared(naming, referred) => Err(SHARED_TYPE),
-        () if tells_what_happened(naming) => Ok("its path has a version and a name in the past tense"),
+        () if is_named_like_an_event(naming) => Ok(Source::Guessed("its path has a domain and a version")),
+        () if is_shared(naming, referred) => {
+            Err(if referred == Some(Referral::ToPart) { SHARED_PARTS } else { SHARED_TYPE })
+        }
+        () if tells_what_happened(naming) => Ok(Source::Guessed("its path has a version and a name in the past tense")),
         () => Ok(UNREFERRED),
     }
 }
@@ -86,9 +89,11 @@ fn neighbouring_format(root: &Node) -> Option<&'static str> {
 }
 
 pub const SHARED_TYPE: &str = "a shared type";
+/// No contract has the schema at the top of such a file, so it may well be an event.
+pub const SHARED_PARTS: &str = "shared types, since other files refer to parts of it";
 
 /// The one reason that depends on the other files.
-pub const UNREFERRED: &str = "no other file refers to it";
+pub const UNREFERRED: Source = Source::Guessed("no other file refers to it");
 
 pub fn is_named_like_an_event(naming: &Naming) -> bool {
     const SHARED: [&str; 10] = [
