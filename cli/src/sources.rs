@@ -2,6 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use event_contracts_codegen::files::shown;
+use event_contracts_codegen::input::guess::files::SHARED_PARTS;
+use event_contracts_codegen::input::naming::Naming;
 use event_contracts_codegen::project::Project;
 use event_contracts_codegen::settings::{self, Settings};
 use serde::de::DeserializeOwned;
@@ -112,4 +115,17 @@ pub fn settings_folder(project: &Project) -> &Path {
 pub fn stored<T: DeserializeOwned + Default>(project: &Project) -> Result<T, Failure> {
     let parsed = project.settings_file.map(|file| settings::parse(project.files(), file)).transpose();
     parsed.map(Option::unwrap_or_default).map_err(|mistake| project.located([mistake]))
+}
+
+/// The header of the table in `contracts.toml` that makes an event of a file.
+pub fn table_for(project: &Project, path: &Path) -> String {
+    format!("`[contracts.{:?}]`", Naming::among(&project.catalog.bases, path).name())
+}
+
+/// A sentence for each file that is taken for shared types although no contract has the schema at its top.
+pub fn possible_events(project: &Project) -> impl Iterator<Item = String> {
+    project.catalog.passed_over.iter().filter(|(_, reason)| *reason == SHARED_PARTS).map(|(path, _)| {
+        let (file, table) = (shown(path), table_for(project, path));
+        format!("`{file}` is taken for shared types, so its own schema is not checked. If it is an event, add {table} to contracts.toml.")
+    })
 }

@@ -40,7 +40,8 @@ pub fn merge_base(repository: &Repository) -> Result<Revision, Failure> {
 fn target(repository: &Repository) -> Result<Revision, Failure> {
     let Some((branch, namer)) = named_by_ci().or_else(|| named_by_origin(repository)) else {
         let guessed = ["main", "master"].into_iter().find_map(|branch| tip(repository, branch));
-        return guessed.ok_or_else(|| missing("there is no branch `main` or `master` to compare with".into(), "main"));
+        return guessed
+            .ok_or_else(|| missing("there is no branch `main` or `master` to compare with".into(), "BRANCH"));
     };
     let message = || format!("`{namer}` names the branch {}, which this clone does not have", code(&branch));
     tip(repository, &branch).ok_or_else(|| missing(message(), &branch))

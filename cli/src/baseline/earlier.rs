@@ -59,7 +59,7 @@ impl Earlier<'_> {
     /// With the settings at or above `folder`. A copy of only the schemas has none, and borrows today's.
     fn load_from(&self, folder: &Path, moved: &Moved) -> Result<Option<Project>, Failure> {
         let today = self.new_settings_file();
-        let own = Settings::find_file(folder).filter(|file| resolved(file).ok() != today);
+        let own = Settings::find_file(folder).filter(|file| self.copy == self.original || resolved(file).ok() != today);
         let sources = self.sources(folder, own.as_deref(), moved)?;
         let read = |file| self.read(sources.clone(), file, moved);
         match (own, today) {

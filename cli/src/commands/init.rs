@@ -62,8 +62,8 @@ fn first_steps(project: &Project) -> Vec<String> {
     });
     let usual = [
         format!("Run `contracts list` to see {found}."),
-        "Put `event_contracts::contracts!();` in your crate to get the types.".to_owned(),
+        "Put `event_contracts::contracts!();` in your crate to get the types, or generate them in build.rs.".to_owned(),
         "Commit these files. From then on, `contracts check` fails on a breaking edit.".to_owned(),
     ];
-    broken.into_iter().chain(usual).collect()
+    broken.into_iter().chain(sources::possible_events(project)).chain(usual).collect()
 }

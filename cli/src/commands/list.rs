@@ -1,9 +1,11 @@
 use std::path::Path;
 
+use event_contracts_codegen::diagnostic::Diagnostic;
 use event_contracts_codegen::files::{Span, shown};
-use event_contracts_codegen::input::guess::files::SHARED_TYPE;
-use event_contracts_codegen::input::naming::Naming;
+use event_contracts_codegen::input::guess::files::{SHARED_PARTS, SHARED_TYPE};
+
 use event_contracts_codegen::model::routing::text_of;
+use event_contracts_codegen::project::Project;
 use event_contracts_codegen::rust::names::Names;
 use serde_json::{Value, json};
 
@@ -38,12 +40,9 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
     });
     let file = |span: Span| &project.files().file(span.file).shown;
     let (rows, columns): (Vec<_>, &[_]) = if arguments.passed_over {
-        let explained = |path: &Path, reason: &str| match Naming::among(&project.catalog.bases, path).name() {
-            name if reason == SHARED_TYPE => format!("{reason}; the table `[contracts.{name:?}]` makes it an event"),
-            _ => reason.to_owned(),
-        };
         let others = project.catalog.passed_over.iter();
-        let others = others.map(|(path, reason)| json!({"file": shown(path), "reason": explained(path, reason)}));
+        let others =
+            others.map(|(path, reason)| json!({"file": shown(path), "reason": explained(&project, path, reason)}));
         let older = project
             .catalog
             .superseded
@@ -74,5 +73,17 @@ pub fn run(arguments: Arguments) -> Result<Verdict, Failure> {
         Format::Json => format!("{:#}\n", Value::Array(rows)),
         Format::Text => output::table(&rows, columns),
     })?;
+    if !arguments.passed_over {
+        sources::possible_events(&project).for_each(|hint| output::report(&Diagnostic::warning(hint).into()));
+    }
     Ok(if is_sound { Verdict::Fine } else { Verdict::Findings })
+}
+
+fn explained(project: &Project, path: &Path, reason: &str) -> String {
+    match reason {
+        SHARED_TYPE | SHARED_PARTS => {
+            format!("{reason}; the table {} makes it an event", sources::table_for(project, path))
+        }
+        _ => reason.to_owned(),
+    }
 }

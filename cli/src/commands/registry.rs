@@ -1,5 +1,6 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use event_contracts_codegen::files::shown;
 use event_contracts_codegen::project::Project;
 use event_contracts_codegen::settings::Settings;
 
@@ -49,9 +50,9 @@ enum Command {
         /// Subjects, or globs such as 'orders*' [default: all except key subjects]
         #[arg(value_name = "SUBJECT")]
         subjects: Vec<String>,
-        /// The folder to write to
-        #[arg(long, value_name = "DIR", default_value = "contracts")]
-        out: PathBuf,
+        /// The folder to write to [default: the first folder under `sources` in contracts.toml, or else contracts]
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
         /// Also replace files that an earlier pull did not write, or that were edited since
         #[arg(long)]
         force: bool,
@@ -67,9 +68,16 @@ pub fn run(Arguments { command, url }: Arguments) -> Result<Verdict, Failure> {
         }
         Command::Pull { subjects, out, force } => {
             let (mut settings, here) = (Settings::default(), sources::working_folder()?);
+            let out = out.unwrap_or_else(|| first_source(&here).unwrap_or_else(|| "contracts".into()));
             settings.sources = vec![out.clone()];
             let project = Project::configured(settings, &here, Settings::find_file(&here))?;
             registry::pull(&Session::open(&project, url.as_deref(), None)?, &subjects, &out, force)
         }
     }
+}
+
+/// Pulled files are of use only where a build reads them.
+fn first_source(here: &Path) -> Option<PathBuf> {
+    let project = Project::configured(Settings::default(), here, Some(Settings::find_file(here)?)).ok()?;
+    project.settings.sources.iter().find(|source| !source.is_file()).map(|source| shown(source).into())
 }

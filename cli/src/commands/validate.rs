@@ -125,6 +125,10 @@ fn form(arguments: &Arguments, project: &Project) -> Result<InputForm, Failure> 
     let convention = match (arguments.wire, is_named) {
         (Some(Convention::Headers), true) if !arguments.records => None,
         (given, true) => given,
+        // A schema id names the contract, so a record needs no convention for that.
+        (None, false) if stored.is_none() && arguments.records && arguments.registry.is_some() => {
+            Some(Convention::Headers)
+        }
         (given, false) => Some(given.or(stored).ok_or_else(|| {
             Diagnostic::error("nothing says what these messages are")
                 .help("name their convention with `--wire`, or as `wire` in `contracts.toml`")

@@ -1,6 +1,6 @@
 //! Where an event travels, and in which direction.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use event_contracts_base::address::fixed_parts;
 use event_contracts_codegen::model::routing::text_of;
@@ -18,33 +18,49 @@ pub fn template(address: &str) -> String {
     Vec::from_iter(fixed_parts(address)).join("{}")
 }
 
+/// A channel that carries a contract, and what it says of that contract.
+type Carrier<'a> = (&'a Channel, &'a ChannelMessage);
+
+/// Pairs the old and the new channels that have one address. Those that also keep their document and name go first.
+fn counterparts<'a>(channels: [&[Carrier<'a>]; 2]) -> Vec<[Carrier<'a>; 2]> {
+    let ([mut old, mut new], mut pairs) = (channels.map(<[_]>::to_vec), Vec::new());
+    for (by_document, by_name) in [(true, true), (true, false), (false, true), (false, false)] {
+        let key = |(channel, _): &Carrier<'a>| {
+            let Channel { address, document, name, .. } = channel;
+            (address.as_deref().map(template), by_document.then_some(document), by_name.then_some(name))
+        };
+        let mut unpaired = BTreeMap::<_, VecDeque<_>>::new();
+        old.into_iter().for_each(|own| unpaired.entry(key(&own)).or_default().push_back(own));
+        new.retain(|own| {
+            let other = unpaired.get_mut(&key(own)).and_then(VecDeque::pop_front);
+            pairs.extend(other.map(|other| [other, *own]));
+            other.is_none()
+        });
+        old = unpaired.into_values().flatten().collect();
+    }
+    pairs
+}
+
 impl<'a> Comparer<'a, '_> {
     pub fn channel_changes(&self, contracts: [&'a Contract; 2]) -> Vec<Finding> {
         let (contract, id) = (contracts[New], &*contracts[New].routing.id);
         let channels = self.channels.each_ref().map(|by_id| by_id.get(id).map_or(&[][..], |own| own));
         let mut findings = self.topics(contracts);
-        let (mut by_name, mut by_address, mut by_both) = (HashMap::new(), HashMap::new(), HashMap::new());
-        for own @ (channel, _) in channels[Old].iter().rev() {
-            by_name.insert(&channel.name, own);
-            by_address.insert(channel.address.as_deref().map(template), own);
-            by_both.insert((channel.address.as_deref().map(template), &channel.name), own);
-        }
-        for &(new, message) in channels[New] {
-            // The first five make only Rust names and docs.
+        let by_name: HashMap<_, _> = channels[Old].iter().rev().map(|(channel, _)| (&channel.name, *channel)).collect();
+        for [(old, old_message), (new, message)] in counterparts(channels) {
+            // The rest say which channel it is, or make only Rust names and docs.
             let Channel {
                 document: _,
                 application: _,
                 name,
                 span,
                 description: _,
-                address,
+                address: _,
                 parameters,
                 messages: _,
                 bindings,
             } = new;
-            let address = address.as_deref().map(template);
-            let twin = by_both.get(&(address.clone(), name)).or(by_address.get(&address));
-            let Some(&&(old, old_message)) = twin else { continue };
+
             findings
                 .extend(old.parameters.iter().zip(parameters).flat_map(|pair| self.parameter(contract, pair.into())));
             let has_moved = |(own, other): (&Parameter, &Parameter)| {
@@ -58,7 +74,7 @@ impl<'a> Comparer<'a, '_> {
             findings.extend(self.binding_changes(contract, [&old.bindings, bindings]));
             findings.extend(self.binding_changes(contract, [&old_message.bindings, &message.bindings]));
             // Two channels that swap their addresses leave the event on both.
-            findings.extend(by_name.get(name).filter(|_| old.name != *name).map(|(namesake, _)| moved_from(namesake)));
+            findings.extend(by_name.get(name).filter(|_| old.name != *name).map(|namesake| moved_from(namesake)));
         }
         findings.extend(self.directions(id, channels));
         findings
@@ -88,7 +104,7 @@ impl<'a> Comparer<'a, '_> {
     }
 
     /// The application must go on sending and receiving what it did, at each address that it keeps.
-    fn directions(&self, id: &str, channels: [&[(&Channel, &ChannelMessage)]; 2]) -> Vec<Finding> {
+    fn directions(&self, id: &str, channels: [&[Carrier<'_>]; 2]) -> Vec<Finding> {
         let [old, new] = channels.map(|channels| {
             let mut by_address = BTreeMap::new();
             for (channel, ChannelMessage { id: _, is_sent, is_received, bindings: _ }) in channels {

@@ -108,8 +108,8 @@ fn why_it_is_gone(name: &str, new: &Project) -> Option<&'static str> {
         );
     }
     new.model.contracts.iter().any(is_its_copy).then_some(
-        "Two documents now have different messages of this name, so each has its document's name put in front. \
-         If they are copies, make the edit in both. If not, give the new one a name of its own.",
+        "Several documents now have different messages of this name, so each has its document's name put in front. \
+         If they are copies, make the edit in all of them. If not, give the new one a name of its own.",
     )
 }
 

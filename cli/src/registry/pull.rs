@@ -28,6 +28,12 @@ pub fn pull(session: &Session, patterns: &[String], out: &Path, force: bool) -> 
         let latest = SubjectVersion::latest(client, subject)?;
         // The earlier versions of a subject may belong to other contracts.
         if latest.registered.version == 1 { Ok(vec![latest]) } else { SubjectVersion::all(client, subject) }
+    });
+    // Only now is the list needed, which a user may lack the permission for.
+    let versions = versions.map_err(|cause| {
+        let all = session.client.subjects().unwrap_or_default();
+        let missing = subjects.iter().find(|subject| !all.is_empty() && !all.contains(subject));
+        missing.map_or(cause, |subject| no_subject(session, subject, &all))
     })?;
     let mut newest = BTreeMap::new();
     for own in &versions {
@@ -104,12 +110,20 @@ fn subjects(session: &Session, patterns: &[String]) -> Result<Vec<String>, Failu
         }
         all.retain(|subject| !subject.ends_with("-key"));
         if let Some(glob) = globs.iter().find(|glob| !all.iter().any(|subject| select::matches(glob, subject))) {
-            return Err(failure(format!("no subject in {} matches {}", session.client.url(), code(glob))));
+            return Err(no_subject(session, glob, &all));
         }
         all.retain(|subject| globs.is_empty() || globs.iter().any(|glob| select::matches(glob, subject)));
         subjects.extend(all);
     }
     if subjects.is_empty() { Err(failure(format!("{} has no subjects", session.client.url()))) } else { Ok(subjects) }
+}
+
+fn no_subject(session: &Session, pattern: &str, all: &[String]) -> Failure {
+    let error = Diagnostic::error(format!("no subject in {} matches {}", session.client.url(), code(pattern)));
+    let domain = pattern.split(['.', '-', '*']).next().unwrap_or_default();
+    let example = all.iter().find(|subject| subject.starts_with(domain)).or(all.first());
+    let help = example.map(|subject| format!("name subjects such as {}, and not the ids of contracts", code(subject)));
+    help.into_iter().fold(error, Diagnostic::help).into()
 }
 
 fn events<'a>(chosen: impl Iterator<Item = &'a SubjectVersion>) -> Vec<Event<'a>> {

@@ -79,3 +79,17 @@ fn a_repository_of_schemas_is_adopted_whole() {
     folder.write("contracts.toml", folder.read("contracts.toml") + "[contracts.stock]");
     folder.contracts("list").exits(0).says("stock.v1");
 }
+
+#[test]
+fn a_file_that_may_be_an_event_is_named_until_a_table_settles_it() {
+    let folder = Folder::with([
+        ("schemas/run.yaml", "{properties: {id: {}}, $defs: {Base: {properties: {by: {}}}}}"),
+        ("schemas/facet.yaml", "allOf: [{$ref: 'run.yaml#/$defs/Base'}]"),
+    ]);
+    let hint = r#"If it is an event, add `[contracts."run"]`"#;
+    folder.contracts("init").exits(0).says(hint);
+    folder.contracts("list").exits(0).says(hint);
+    folder.write("contracts.toml", "sources = ['schemas']\n[contracts.run]");
+    assert_eq!(folder.contracts("list").exits(0).says("run.v1").stderr, "");
+    folder.contracts("diff . .").exits(0).says("0 changes");
+}

@@ -62,7 +62,8 @@ channels:
   sales: {subscribe: {message: {schemaFormat: 'application/vnd.apache.avro;version=1.9.0', payload: {$ref: shop.sold.v1.avsc}}}}
   far: {subscribe: {message: {schemaFormat: application/vnd.apache.avro, payload: {$ref: 'https://example.com/far.avsc'}}}}";
     let folder = Folder::with([("c/asyncapi.yaml", document), ("c/shop.sold.v1.avsc", &with_field(""))]);
-    let listed = folder.contracts("list c --format json").exits(0).says(r#""topic": "sales""#).says("not behind a URL");
+    let listed =
+        folder.contracts("list c --format json").exits(0).says(r#""topic": "sales""#).says("nothing is fetched");
     assert_eq!(listed.stdout.matches("rust_path").count(), 1);
 }
 

@@ -137,5 +137,14 @@ fn a_pull_replaces_only_what_a_pull_wrote() {
     assert_eq!(folder.read("contracts/orders.json"), "my own");
     run(&folder, &registry, "registry pull --force").exits(0).says("1 file written");
     run(&folder, &registry, "registry pull sales*").exits(2).says("no subject");
-    run(&folder, &registry, "registry pull sales").exits(2).says("Subject not found");
+    run(&folder, &registry, "registry pull sales").exits(2).says("and not the ids of contracts");
+}
+
+#[test]
+fn files_go_where_the_build_reads_them() {
+    let registry = TestRegistry::start(Server::Confluent);
+    register(&registry, "orders-value", &plain());
+    let folder = Folder::with([("contracts.toml", "sources = ['schemas']")]);
+    run(&folder, &registry, "registry pull").exits(0).says("wrote schemas/orders");
+    folder.contracts("list").exits(0).says("orders.v1");
 }

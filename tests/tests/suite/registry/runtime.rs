@@ -188,7 +188,7 @@ fn validate_reads_framed_records() {
     for arguments in ["--as orders.order-placed.v1", "--as orders.order-placed.v1 --wire headers"] {
         validate(arguments).exits(1).says("m:2: known").says("cut off");
     }
-    let looking_up = format!("--wire headers --registry {}", server.url);
+    let looking_up = format!("--registry {}", server.url);
     validate(&looking_up).says("m:2: known orders.order-placed.v1 1.4");
     server.fail("GET", 1, 403, None);
     assert!(!validate(&looking_up).exits(2).says("403").stdout.contains("m:2"));
