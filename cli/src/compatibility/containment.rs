@@ -20,6 +20,8 @@ const MAX_ASSUMPTIONS: usize = 4;
 const MAX_CONDITIONS: usize = 8;
 /// It also grows quickly with the number of schemas that a reader chooses among.
 const MAX_ALTERNATIVES: usize = 16;
+/// A first try leaves out an enum with more values than this, since each value often has its own condition.
+const MAX_VALUES: usize = 16;
 
 /// What may be assumed of the values that a producer writes, beside the rules.
 #[derive(Clone, Copy, PartialEq)]
@@ -94,14 +96,14 @@ pub fn covers<'m>(readers: &[Case<'m>], writers: &[Case<'m>], model: &Model, con
     let own = writers.iter().flat_map(|writer| mentioned_keys(&writer.rules)).collect();
     for writer in &without_twins([writers, readers])[0] {
         let given = outline(writer);
-        let proof = Proof { model, writer, given: &given, own: (context == Context::DeclaredKeys).then_some(&own) };
+        let proof = Proof::new(model, writer, &given, (context == Context::DeclaredKeys).then_some(&own));
         let is_given: HashSet<_> = given.iter().collect();
         let asked = outlines.iter().map(|own| Vec::from_iter(own.iter().filter(|clause| !is_given.contains(clause))));
         let own = match &Vec::from_iter(asked)[..] {
             asked if asked.iter().any(Vec::is_empty) => continue,
             [only] => proof.of_all(only),
             asked if asked.len() > MAX_ALTERNATIVES => return None,
-            asked => proof.of_any(asked, &proof.assumptions(&asked.concat())),
+            asked => proof.of_any(asked, &proof.assumptions(&asked.concat()), usize::MAX),
         };
         match own {
             Some(Containment::Yes) => {}
@@ -117,16 +119,27 @@ struct Proof<'a> {
     model: &'a Model,
     writer: &'a Case<'a>,
     given: &'a [Clause],
+    /// Those of them that are not conditions.
+    plain: Vec<&'a Clause>,
+    by_if: HashMap<&'a Value, Vec<&'a Clause>>,
     /// The keys that the writer may write although they are not fields. `None` for any.
     own: Option<&'a BTreeSet<String>>,
 }
 
 impl<'a> Proof<'a> {
+    fn new(model: &'a Model, writer: &'a Case<'a>, given: &'a [Clause], own: Option<&'a BTreeSet<String>>) -> Self {
+        let mut by_if = HashMap::<_, Vec<_>>::new();
+        for (test, clause) in given.iter().filter_map(|clause| Some((clause.schema.get("if")?, clause))) {
+            by_if.entry(test).or_default().push(clause);
+        }
+        Self { model, writer, given, plain: given.iter().filter(|clause| !clause.is_condition).collect(), by_if, own }
+    }
+
     fn of_all(&self, asked: &[&Clause]) -> Option<Containment> {
         let mut verdict = Some(Containment::Yes);
         for clause in asked.iter().filter(|clause| !self.follows_from_its_twin(clause)) {
             let assumed = self.assumptions(&[clause]);
-            match self.of_any(&[vec![clause]], &assumed) {
+            match self.of_any(&[vec![clause]], &assumed, usize::MAX) {
                 Some(Containment::Yes) => {}
                 Some(Containment::No) => return Some(Containment::No),
                 // A proof that leaves out a condition cannot show that any clause fails.
@@ -140,16 +153,17 @@ impl<'a> Proof<'a> {
     /// The usual edit is under one `then`, and the writer's condition with the same `if` settles it.
     fn follows_from_its_twin(&self, asked: &Clause) -> bool {
         let follows = |[asked, twin]: &[Clause; 2]| {
-            let assumed: Vec<_> = self.given.iter().filter(|clause| !clause.is_condition).chain([twin]).collect();
-            self.of_any(&[vec![asked]], &assumed) == Some(Containment::Yes)
+            let assumed = [&self.plain[..], &[twin]].concat();
+            let proves = |max_values| self.of_any(&[vec![asked]], &assumed, max_values) == Some(Containment::Yes);
+            proves(MAX_VALUES) || proves(usize::MAX)
         };
-        let mut twins = self.given.iter().filter(|own| has_same_if([asked, own])).take(MAX_ASSUMPTIONS);
-        twins.any(|twin| differing_links([asked, twin]).iter().all(follows))
+        let twins = asked.schema.get("if").and_then(|test| self.by_if.get(test)).into_iter().flatten();
+        twins.take(MAX_ASSUMPTIONS).any(|twin| differing_links([asked, twin]).iter().all(follows))
     }
 
     /// The writer's plain clauses, and the few conditions that are most like those `asked`.
     fn assumptions(&self, asked: &[&Clause]) -> Vec<&'a Clause> {
-        let (mut conditions, plain): (Vec<_>, Vec<_>) = self.given.iter().partition(|clause| clause.is_condition);
+        let mut conditions: Vec<_> = self.given.iter().filter(|clause| clause.is_condition).collect();
         if conditions.len() > MAX_ASSUMPTIONS {
             conditions.sort_by_cached_key(|own| {
                 let is_twin = asked.iter().any(|other| has_same_if([own, other]));
@@ -158,13 +172,14 @@ impl<'a> Proof<'a> {
             });
             conditions.truncate(MAX_ASSUMPTIONS);
         }
-        [plain, conditions].concat()
+        [&self.plain[..], &conditions].concat()
     }
 
     /// Whether the writer's values satisfy all the clauses of one of `asked`.
-    fn of_any(&self, asked: &[Vec<&Clause>], assumed: &[&Clause]) -> Option<Containment> {
+    fn of_any(&self, asked: &[Vec<&Clause>], assumed: &[&Clause], max_values: usize) -> Option<Containment> {
         let all = asked.iter().flatten().chain(assumed).flat_map(|clause| clause.keys.iter().cloned()).collect();
-        let inside = Writing { model: self.model, own: self.own.unwrap_or(&all), all: &all }.inside(self.writer, 0);
+        let inside =
+            Writing { model: self.model, own: self.own.unwrap_or(&all), all: &all, max_values }.inside(self.writer, 0);
         let all_of = |clauses: &Vec<&Clause>| {
             clauses.iter().try_fold(canonical(&json!(true))?, |all, own| all.intersect(&canonical(&own.schema)?).ok())
         };
@@ -217,6 +232,8 @@ struct Writing<'a> {
     all: &'a BTreeSet<String>,
     /// Those that it may write even where they are not fields.
     own: &'a BTreeSet<String>,
+    /// Of a longer list of values, only the type is spelt out.
+    max_values: usize,
 }
 
 impl Writing<'_> {
@@ -243,8 +260,11 @@ impl Writing<'_> {
 
     fn value(&self, ty: &Type, depth: usize) -> Value {
         let case = |case: &Case| {
-            let listed = case
-                .listed()
+            let listed = case.listed();
+            if listed.as_ref().is_some_and(|listed| listed.values.len() > self.max_values) {
+                return json!({"type": case.json_type.name()});
+            }
+            let listed = listed
                 .map(|listed| json!({"enum": listed.values.into_iter().map(|(value, _)| value).collect::<Value>()}));
             let own =
                 outline(case).into_iter().map(|clause| clause.schema).filter(|part| part.get("$schema").is_none());

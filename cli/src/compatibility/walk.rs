@@ -10,7 +10,7 @@ use event_contracts_codegen::json::MAX_NESTING;
 use event_contracts_codegen::model::{Annotation, Body, DefId, JsonType, Kind, Model, Notes, Rule, Type};
 use serde_json::Value;
 
-use super::candidates::FEW;
+use super::candidates::is_large_union;
 use crate::findings::Side::{self, New, Old};
 use crate::findings::{Bump, code};
 use crate::reader::Reader;
@@ -249,21 +249,19 @@ impl<'w, 'm> Walk<'w, 'm> {
         }
         self.own_annotations(place);
         self.note_counterparts([old, new]);
-        let variants = match new.named().map(|id| &self.models.models[New][id].body) {
-            Some(Body::Union(union)) => union.variants.len(),
-            _ => 0,
-        };
+        let model = self.models.models[New];
         let uses =
             place.types.map(|ty| Some((ty.named().filter(|_| ty.rules.is_empty())?, ty.nullable, &ty.annotations[..])));
         let uses = uses[Old].zip(uses[New]).map(<[_; 2]>::from);
-        // A trial is made for each variant of a union, so it must not go through them all again.
-        if uses.is_some_and(|uses| self.settled.contains(&uses)) || (self.limit.is_some() && variants > FEW) {
+        if uses.is_some_and(|uses| self.settled.contains(&uses)) || (self.limit.is_some() && is_large_union(model, new))
+        {
             return;
         }
         let known = self.changes.len();
         self.compare_cases(place);
         // A change to a union, like one to a struct, is reported at its first use.
-        self.settled.extend(uses.filter(|_| variants > 0 || self.changes.len() == known));
+        let is_union = new.named().is_some_and(|id| matches!(model[id].body, Body::Union(_)));
+        self.settled.extend(uses.filter(|_| is_union || self.changes.len() == known));
     }
 
     fn compare_cases(&mut self, place: Position<'m>) {

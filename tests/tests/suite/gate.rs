@@ -301,9 +301,9 @@ fn many_edited_variants_are_paired_in_any_order() {
 fn one_confusion_is_found_among_many_variants_and_many_events() {
     for (way, are_all_edited) in [(WAYS[0], true), (WAYS[0], false), (WAYS[1], true)] {
         // With `f7`, one takes the key that tells another from the rest.
-        let siblings = |key| {
+        let siblings = |key: &'static str| {
             let added = |at| {
-                if at == 9 || key == "" {
+                if at == 9 || key.is_empty() {
                     key
                 } else if are_all_edited {
                     "note"

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use event_contracts_codegen::model::{JsonType, Model, Presence, Spelling};
+use event_contracts_codegen::model::{Body, JsonType, Model, Presence, Spelling, Type};
 use serde_json::Value;
 
 use crate::shape::{self, ANY, Case};
@@ -12,6 +12,7 @@ use crate::shape::{self, ANY, Case};
 const MAX_DEPTH: usize = 4;
 const MAX_PLACES: usize = 500;
 const MAX_VALUES: usize = 64;
+const MAX_VARIANTS: usize = 16;
 
 /// A place in a value, as the hash of the keys that lead to it. All the items of an array have one place.
 pub type Place = u64;
@@ -56,10 +57,15 @@ pub fn places(value: &Value, place: Place) -> Vec<(Place, &Value)> {
     children(value, place).flat_map(|(place, inner)| places(inner, place)).chain([(place, value)]).collect()
 }
 
+/// Each variant of such a union may hold the union again, so work for one variant must not look inside it.
+pub fn is_large_union(model: &Model, ty: &Type) -> bool {
+    ty.named().is_some_and(|id| matches!(&model[id].body, Body::Union(union) if union.variants.len() > MAX_VARIANTS))
+}
+
 /// At least as many as the keys and values in `value` that a type with these cases does not know.
 pub fn unknowns(model: &Model, cases: &[Case], value: &Value) -> usize {
     let own = Vec::from_iter(cases.iter().filter(|case| case.json_type == JsonType::of(value)));
-    let within = |ty, inner| match ty {
+    let within = |ty: Option<&Type>, inner| match ty.filter(|ty| !is_large_union(model, ty)) {
         Some(ty) => unknowns(model, &shape::cases(model, ty), inner),
         None => places(inner, ROOT).len(),
     };
@@ -113,6 +119,7 @@ pub fn facts_of_type(model: &Model, cases: &[Case]) -> (Vec<u64>, Vec<u64>) {
                 });
                 for (ty, key, is_required) in fields.chain(item) {
                     count += 1;
+                    let ty = if is_large_union(model, ty) { ANY } else { ty };
                     pending.push_back((shape::cases(model, ty), inside(place, key), depth + 1, is_required));
                 }
             }

@@ -12,6 +12,7 @@ use event_contracts_base::pointer;
 use event_contracts_codegen::model::{JsonType, Model, bare_text};
 use serde_json::Value;
 
+pub use self::facts::is_large_union;
 use self::facts::{Fact, Place, ROOT, children, facts_of_type, inside, places, unknowns};
 use crate::shape::Case;
 
