@@ -248,7 +248,10 @@ fn agreed_version(
     let agrees = |other: &Sourced<Version>| other.value.major == first.value.major;
     if let Some(other) = statements.iter().find(|other| !agrees(other)) {
         let says = |own: &Sourced<Version>| format!("{} says version {}", own.source.text(), own.value.major);
-        let error = Diagnostic::error(format!("{}, but {}", says(first), says(other)));
+        let error = Diagnostic::error(match first.source == other.source {
+            true => format!("{} in one part, but version {} in another", says(first), other.value.major),
+            false => format!("{}, but {}", says(first), says(other)),
+        });
         let error = error.label(other.span, says(other)).label(first.span, says(first));
         let error = error.help("make them agree; a new major version goes in a new file beside the old one");
         report.push(error.help(format!("or state `version` under `[contracts.\"{id}\"]` in contracts.toml")));

@@ -416,3 +416,23 @@ fn a_channel_is_compared_with_the_one_in_its_own_document() {
         folder.contracts("check --against old").exits(code).says(says);
     }
 }
+
+#[test]
+fn scalars_of_one_type_may_not_swap_their_units() {
+    let event = |units: [&str; 2], is_reversed: bool| {
+        let [low, high] = units;
+        let mut choices = [
+            format!("{{type: integer, maximum: 9, x-unit: {low}}}"),
+            format!("{{type: integer, minimum: 100, x-unit: {high}}}"),
+        ];
+        choices.rotate_left(is_reversed.into());
+        format!("properties: {{wait: {{anyOf: [{}]}}}}", choices.join(", "))
+    };
+    for (units, is_reversed, code) in [(["ms", "s"], false, 1), (["s", "ms"], true, 0)] {
+        let folder = Folder::with([
+            ("old/shop.sold.v1.yaml", event(["s", "ms"], false)),
+            ("contracts/shop.sold.v1.yaml", event(units, is_reversed)),
+        ]);
+        folder.contracts("check --against old").exits(code).says(["nothing breaks", "x-unit"][code as usize]);
+    }
+}

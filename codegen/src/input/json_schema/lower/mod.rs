@@ -41,6 +41,7 @@ const FREE_STEPS: usize = 30_000;
 const BYTES_PER_STEP: usize = 4;
 /// How deep types may nest with no struct between them.
 const MAX_DEPTH: usize = 48;
+const SHORT_ENUM: usize = 32;
 
 struct Lowering<'a> {
     resolver: &'a mut Resolver,
@@ -163,7 +164,8 @@ impl Lowering<'_> {
     fn lower_conjunction(&mut self, all: &Conjunction) -> Type {
         const HOLDERS: [&str; 7] =
             ["oneOf", "anyOf", "items", "prefixItems", "additionalProperties", "propertyNames", "discriminator"];
-        if !all.has_any(&HOLDERS) {
+        // A long enum is remembered too, since many fields may refer to it.
+        if !all.has_any(&HOLDERS) && all.nodes().all(|node| node.items_of("enum").len() <= SHORT_ENUM) {
             return self.unite(all);
         }
         if let Some(union) = all.referred_union_or_null() {

@@ -6,17 +6,21 @@ use super::conjunction::{Conjunction, UNIONS, UnionState, has_any};
 use super::origins::{referred_name, simple_name};
 use super::values::{Allowed, Listed};
 use super::{Lowering, notes};
-use crate::collections::Collect;
+use crate::collections::{Collect, grouped};
 use crate::input::references::Schema;
 use crate::input::source::{Member, Node, Step};
 use crate::model::schema::keywords::{self, discriminator};
-use crate::model::{Body, Branch, JsonType, Kind, Notes, Rule, Type, Union, Variant, remove_prose};
+use crate::model::{
+    Annotation, Body, Branch, JsonType, Kind, Notes, Rule, Spelling, Type, Union, Variant, bare_text, remove_prose,
+};
 
 /// The variants found so far.
 #[derive(Default)]
 struct Gathered {
     variants: Vec<Candidate>,
     nullable: bool,
+    /// The variants that were merged into another, and those others, as each was alone.
+    merged: Vec<(usize, Type)>,
 }
 
 /// A variant, with the branches that were chosen on the way to it.
@@ -122,7 +126,10 @@ impl Lowering<'_> {
         }
     }
 
-    fn join(&mut self, Gathered { mut variants, nullable }: Gathered, all: &Conjunction) -> Type {
+    fn join(&mut self, Gathered { mut variants, nullable, merged }: Gathered, all: &Conjunction) -> Type {
+        for (at, parts) in grouped(merged) {
+            variants[at].ty.annotations.extend(partial_meanings(&parts));
+        }
         self.share_sensitivity(&mut variants);
         // A variant that takes anything leaves nothing for the others to say.
         if variants.iter().any(|variant| variant.ty.kind == Kind::Any && variant.ty.rules.is_empty()) {
@@ -268,11 +275,14 @@ impl Gathered {
         }
         let twin = self
             .variants
-            .iter_mut()
-            .find(|known| known.ty.kind == variant.ty.kind && (is_scalar || known.ty.rules == variant.ty.rules));
-        let Some(Candidate { ty: known, .. }) = twin else {
-            return self.variants.push(variant);
-        };
+            .iter()
+            .position(|known| known.ty.kind == variant.ty.kind && (is_scalar || known.ty.rules == variant.ty.rules));
+        let Some(at) = twin else { return self.variants.push(variant) };
+        let known = &mut self.variants[at].ty;
+        if self.merged.iter().all(|(other, _)| *other != at) {
+            self.merged.push((at, known.clone()));
+        }
+        self.merged.push((at, variant.ty.clone()));
         known.sensitive |= variant.ty.sensitive;
         notes::add_annotations(&mut known.annotations, variant.ty.annotations);
         known.format = known.format.take().filter(|format| Some(format) == variant.ty.format.as_ref());
@@ -283,6 +293,20 @@ impl Gathered {
             _ => known.rules = vec![Rule::AnyOf(vec![std::mem::take(&mut known.rules), variant.ty.rules])],
         }
     }
+}
+
+/// The meanings that only some of the merged scalars have, each with the values that it is for.
+fn partial_meanings(parts: &[Type]) -> Vec<Annotation> {
+    let mut meanings = Vec::new();
+    for part in parts {
+        for own in part.annotations.iter().filter(|own| keywords::gives_meaning(&own.keyword)) {
+            if parts.iter().any(|other| !other.annotations.contains(own)) {
+                let rules = part.rules.iter().map(Rule::summary).collect_vec().join(", ");
+                meanings.push(Annotation::new(&own.keyword, format!("{} for [{rules}]", bare_text(&own.value)).into()));
+            }
+        }
+    }
+    meanings
 }
 
 /// The constant that the nearest `if` asks for, with "not" under `else`.
