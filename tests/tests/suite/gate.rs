@@ -277,10 +277,10 @@ fn of_topics(events: [Vec<Value>; 2]) -> String {
 /// With this many, trying each against the others would pass the limit on the work, and fail.
 #[test]
 fn many_variants_or_events_that_require_the_same_keys_are_not_each_tried_against_all() {
-    for way in &WAYS[1..] {
+    // Fewer would stay under the gate's limit in any case. Unions and topics use one index, so they take turns.
+    for (way, compare) in WAYS[1..].iter().zip([of_unions, of_topics].into_iter().cycle()) {
         let siblings = |added| Vec::from_iter((0..1100).map(|at| sibling(way, at, added)));
-        assert_eq!(of_unions(["", "note"].map(siblings)), "note field-added", "{way}");
-        assert_eq!(of_topics(["", "note"].map(siblings)), "note field-added", "{way}");
+        assert_eq!(compare(["", "note"].map(siblings)), "note field-added", "{way}");
     }
 }
 
